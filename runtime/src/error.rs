@@ -1,0 +1,71 @@
+//! The one error type of the readers and the compiler.
+
+use std::fmt;
+
+use ptx_isel_tables::Version;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a module cannot be compiled. It is one word wide, which keeps hot `Result`s small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    help: Option<String>,
+    offset: Option<u32>,
+    sufficient_version: Option<Version>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Error {
+        let message = message.into();
+        Error(Box::new(Details { message, help: None, offset: None, sufficient_version: None }))
+    }
+
+    /// Sets the byte offset of the cause in the input, unless a more exact one is known.
+    #[must_use]
+    pub fn at(mut self, offset: u32) -> Error {
+        self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Error {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Notes that the error would not occur from this PTX version on.
+    #[must_use]
+    pub(crate) fn solved_by(mut self, version: Version) -> Error {
+        self.0.sufficient_version = Some(version);
+        self
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub fn offset(&self) -> Option<u32> {
+        self.0.offset
+    }
+
+    pub(crate) fn sufficient_version(&self) -> Option<Version> {
+        self.0.sufficient_version
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,121 @@
+//! The order of blocks, and who dominates whom.
+
+use super::{Block, Function};
+
+impl Function {
+    /// Puts the blocks in reverse post-order, and drops those that cannot be reached. Every
+    /// value is then defined before it is used.
+    ///
+    /// Successors that came earlier stay earlier, so a front end's layout mostly survives.
+    pub fn sort_blocks(&mut self) {
+        const VISITED: u32 = u32::MAX;
+        let mut position = vec![0; self.blocks.len()];
+        for (index, block) in self.order.iter().enumerate() {
+            position[block.index()] = index as u32;
+        }
+        let mut stack = vec![(self.order[0], false)];
+        self.order.clear();
+        while let Some((block, finished)) = stack.pop() {
+            if finished {
+                self.order.push(block);
+            } else if position[block.index()] != VISITED {
+                position[block.index()] = VISITED;
+                stack.push((block, true));
+                let first = stack.len();
+                stack.extend(self.edges(block).iter().map(|edge| (edge.target, false)));
+                stack[first..].sort_unstable_by_key(|(next, _)| position[next.index()]);
+            }
+        }
+        self.order.reverse();
+    }
+}
+
+/// The predecessors of every block, once for each edge.
+pub struct Predecessors {
+    starts: Vec<u32>,
+    /// The block that an edge leaves, and its index in [`Function::edges`].
+    edges: Vec<(Block, u32)>,
+}
+
+impl Predecessors {
+    pub fn new(func: &Function) -> Predecessors {
+        let mut starts = vec![0u32; func.blocks.len() + 1];
+        for edge in func.order.iter().flat_map(|&block| func.edges(block)) {
+            starts[edge.target.index()] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut edges = vec![(Block(0), 0); total as usize];
+        for &block in func.order.iter().rev() {
+            for index in func[block].edges.range().rev() {
+                let start = &mut starts[func.edges[index].target.index()];
+                *start -= 1;
+                edges[*start as usize] = (block, index as u32);
+            }
+        }
+        Predecessors { starts, edges }
+    }
+
+    /// In the order of the blocks.
+    pub fn of(&self, block: Block) -> &[(Block, u32)] {
+        &self.edges[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    }
+}
+
+/// The dominator tree of a function whose blocks are sorted, after Cooper, Harvey and Kennedy.
+pub struct Dominators {
+    position: Vec<u32>,
+    /// By position: when a walk of the tree enters the block, and how many blocks it dominates.
+    extent: Vec<(u32, u32)>,
+}
+
+impl Dominators {
+    pub fn new(func: &Function, predecessors: &Predecessors) -> Dominators {
+        const UNKNOWN: u32 = u32::MAX;
+        let mut position = vec![UNKNOWN; func.blocks.len()];
+        for (index, block) in func.order.iter().enumerate() {
+            position[block.index()] = index as u32;
+        }
+        let mut parent = vec![UNKNOWN; func.order.len()];
+        parent[0] = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (index, &block) in func.order.iter().enumerate().skip(1) {
+                let sources =
+                    predecessors.of(block).iter().rev().map(|edge| position[edge.0.index()]);
+                let known = sources.filter(|&source| parent[source as usize] != UNKNOWN);
+                let common = known.reduce(|mut a, mut b| {
+                    while a != b {
+                        let deeper = if a > b { &mut a } else { &mut b };
+                        *deeper = parent[*deeper as usize];
+                    }
+                    a
+                });
+                let common = common.unwrap_or(0);
+                changed |= std::mem::replace(&mut parent[index], common) != common;
+            }
+        }
+
+        let mut extent = vec![(0, 1); parent.len()];
+        for index in (1..parent.len()).rev() {
+            extent[parent[index] as usize].1 += extent[index].1;
+        }
+        let mut next_child = vec![1; parent.len()];
+        for index in 1..parent.len() {
+            let entered = next_child[parent[index] as usize];
+            next_child[parent[index] as usize] += extent[index].1;
+            (extent[index].0, next_child[index]) = (entered, entered + 1);
+        }
+        Dominators { position, extent }
+    }
+
+    /// A block dominates itself.
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        let extent = |block: Block| self.extent[self.position[block.index()] as usize];
+        let ((start, size), (other, _)) = (extent(a), extent(b));
+        (start..start + size).contains(&other)
+    }
+}

@@ -1,0 +1,195 @@
+//! Finding an intrinsic by its name and types, and calling it.
+
+use ptx_isel_tables::layout::{ArgType, Intrinsic, Param, bucket};
+use ptx_isel_tables::{Attr, List, Op, Ref, Space, Tables, Type, Word};
+use smallvec::SmallVec;
+
+use super::InstructionSet;
+use crate::ir::{Build, Inst, Value, Values};
+use crate::{Error, Result};
+
+/// One overload of an intrinsic: its layer, and its place there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntrinsicId(pub(crate) u32);
+
+impl IntrinsicId {
+    const LAYER_SHIFT: u32 = 26;
+
+    fn new(layer: usize, entry: Ref<Intrinsic>) -> IntrinsicId {
+        IntrinsicId((layer as u32) << Self::LAYER_SHIFT | entry.to_word())
+    }
+
+    pub(crate) fn layer(self) -> usize {
+        (self.0 >> Self::LAYER_SHIFT) as usize
+    }
+}
+
+/// An intrinsic that fits the types of a call.
+#[derive(Clone, Copy, Debug)]
+pub struct Overload {
+    id: IntrinsicId,
+    /// Where its pointer points, if it takes several kinds.
+    space: Space,
+}
+
+impl<'a> InstructionSet<'a> {
+    #[inline]
+    pub(crate) fn intrinsic(&self, id: IntrinsicId) -> (Tables<'a>, Intrinsic) {
+        let tables = self.layers[id.layer()];
+        (tables, tables.get(Ref::from_word(id.0 & ((1 << IntrinsicId::LAYER_SHIFT) - 1))))
+    }
+
+    pub(crate) fn intrinsic_name(&self, id: IntrinsicId) -> &'a str {
+        let (tables, intrinsic) = self.intrinsic(id);
+        tables.str(intrinsic.name)
+    }
+
+    /// Whether a function of this name is an intrinsic, whatever its types.
+    pub fn has_intrinsic(&self, name: &[u8]) -> bool {
+        stems(name).any(|stem| self.overloads(stem).next().is_some())
+    }
+
+    /// Finds the intrinsic that a call means. `name` may end in LLVM's type suffixes, but the
+    /// types decide. Results are listed leaf by leaf.
+    pub fn resolve(&self, name: &[u8], args: &[ArgType], results: &[ArgType]) -> Result<Overload> {
+        let mut rejected = Vec::new();
+        for id in stems(name).flat_map(|stem| self.overloads(stem)) {
+            let (tables, intrinsic) = self.intrinsic(id);
+            let mut space = None;
+            if fits(tables, intrinsic.params, args, &mut space)
+                && fits(tables, intrinsic.results, results, &mut space)
+                && space.is_none_or(|space| intrinsic.spaces >> space as u32 & 1 != 0)
+            {
+                return Ok(Overload { id, space: space.unwrap_or(Space::Generic) });
+            }
+            rejected.push(describe(
+                formals(tables, intrinsic.params),
+                formals(tables, intrinsic.results),
+            ));
+        }
+        let name = String::from_utf8_lossy(name);
+        if rejected.is_empty() {
+            return Err(Error::new(format!("unknown intrinsic `{name}`")));
+        }
+        let given = describe(args.iter().copied(), results.iter().copied());
+        Err(Error::new(format!("`{name}` has no form with the types {given}"))
+            .with_help(format!("it is declared as {}", rejected.join(" or "))))
+    }
+
+    /// Emits a call that [`InstructionSet::resolve`] has accepted.
+    pub fn call(
+        &self,
+        b: &mut impl Build,
+        callee: Overload,
+        args: &[Value],
+        results: &[Type],
+    ) -> Values {
+        let (tables, intrinsic) = self.intrinsic(callee.id);
+        let mut operands = Values::new();
+        let mut params = formals(tables, intrinsic.params);
+        for &arg in args {
+            let ty = b.ty(arg);
+            match held_as(&mut params, ty) {
+                (held, 1) if held == ty => operands.push(arg),
+                (Type::B128, _) => operands.push(b.cast(Op::Bitcast, arg, Type::B128)),
+                (_, lanes) => operands.extend((0..lanes).map(|lane| b.extract(arg, lane))),
+            }
+        }
+
+        let mut declared = formals(tables, intrinsic.results);
+        let shapes: SmallVec<[_; 8]> =
+            results.iter().map(|&ty| held_as(&mut declared, ty)).collect();
+        let repeated = |&(ty, count): &(Type, u32)| std::iter::repeat_n(ty, count as usize);
+        let types: SmallVec<[_; 8]> = shapes.iter().flat_map(repeated).collect();
+        let inst = Inst::new(Op::Intrinsic, Type::VOID).data(callee.id.0);
+        let values = b.emit_many(inst.attr(Attr::Space, callee.space), &operands, &types);
+        let mut rest = &values[..];
+        let regroup = |(&ty, &(held, count)): (&Type, &(Type, u32))| {
+            let group = rest.split_off(..count as usize).unwrap_or_default();
+            match held == ty || held == Type::B128 {
+                true => b.cast(Op::Bitcast, group[0], ty),
+                false => b.emit(Inst::new(Op::Build, ty), group),
+            }
+        };
+        results.iter().zip(&shapes).map(regroup).collect()
+    }
+
+    /// The same intrinsic in an older layer, whose rules apply where this one's do not.
+    pub(crate) fn older_intrinsic(&self, id: IntrinsicId) -> Option<IntrinsicId> {
+        let (tables, intrinsic) = self.intrinsic(id);
+        self.overloads(tables.bytes(intrinsic.name)).find(|&other| {
+            let (older, candidate) = self.intrinsic(other);
+            other.layer() < id.layer()
+                && formals(tables, intrinsic.params).eq(formals(older, candidate.params))
+                && formals(tables, intrinsic.results).eq(formals(older, candidate.results))
+        })
+    }
+
+    fn overloads(&self, name: &[u8]) -> impl Iterator<Item = IntrinsicId> {
+        self.layers.iter().enumerate().rev().flat_map(move |(layer, &tables)| {
+            let index = tables.header().intrinsics;
+            let entries = tables.iter(tables.item(index, bucket(name, tables.len(index))));
+            entries
+                .filter(move |&entry| tables.bytes(tables.get(entry).name) == name)
+                .map(move |entry| IntrinsicId::new(layer, entry))
+        })
+    }
+}
+
+/// The name, and what is left of it as its type suffixes (`.p3`, `.v4f32`) are taken off.
+fn stems(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::successors(Some(name), |name| {
+        let dot = name.iter().rposition(|&byte| byte == b'.')?;
+        let is_type = matches!(
+            name[dot + 1..],
+            [b'p' | b'i' | b'f' | b'v', b'0'..=b'9', ..] | [b'b', b'f', b'1', b'6']
+        );
+        is_type.then_some(&name[..dot])
+    })
+}
+
+fn formals(tables: Tables<'_>, params: List<Param>) -> impl Iterator<Item = ArgType> {
+    tables.iter(params).flat_map(|param| std::iter::repeat_n(param.ty, param.count as usize))
+}
+
+/// Takes the formals that one value of the type `ty` fills, and gives their type and number. A
+/// vector may be declared as its lanes, and an `i128` as a `b128`.
+fn held_as(formals: &mut impl Iterator<Item = ArgType>, ty: Type) -> (Type, u32) {
+    match formals.next() {
+        Some(ArgType::Value(lane)) if ty.is_vector() && lane == ty.element() => {
+            let rest = formals.take(ty.lanes() as usize - 1);
+            (lane, 1 + rest.filter(|&formal| formal == ArgType::Value(lane)).count() as u32)
+        }
+        Some(ArgType::Value(declared)) => (declared, 1),
+        _ => (ty, 1),
+    }
+}
+
+fn fits(
+    tables: Tables<'_>,
+    params: List<Param>,
+    actuals: &[ArgType],
+    space: &mut Option<Space>,
+) -> bool {
+    let mut formals = formals(tables, params).peekable();
+    let all_fit = actuals.iter().all(|&actual| match (formals.peek().copied(), actual) {
+        (Some(ArgType::Value(_)), ArgType::Value(ty)) => {
+            let held = held_as(&mut formals, ty);
+            held == (ty, 1)
+                || held == (ty.element(), ty.lanes())
+                || (held.0, ty) == (Type::B128, Type::I128)
+        }
+        (Some(ArgType::AnyPointer), ArgType::Pointer(to)) => {
+            formals.next();
+            *space.get_or_insert(to) == to
+        }
+        _ => formals.next().is_some_and(|formal| formal == ArgType::Any || formal == actual),
+    });
+    all_fit && formals.next().is_none()
+}
+
+fn describe(args: impl Iterator<Item = ArgType>, results: impl Iterator<Item = ArgType>) -> String {
+    let args: Vec<_> = args.map(|ty| ty.to_string()).collect();
+    let results: Vec<_> = results.map(|ty| ty.to_string()).collect();
+    format!("({}) -> ({})", args.join(", "), results.join(", "))
+}
