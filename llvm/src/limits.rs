@@ -1,0 +1,25 @@
+//! What the reader refuses, so that no input exhausts the stack or the memory.
+//!
+//! Integers and vectors are limited by [`Type::MAX_INT_BITS`](ptx_isel_tables::Type) and
+//! [`Type::MAX_LANES`](ptx_isel_tables::Type).
+
+/// Offsets into the input have 32 bits.
+pub const MAX_INPUT_BYTES: usize = u32::MAX as usize - 1;
+
+/// How deeply types and constants nest.
+pub const MAX_NESTING: u32 = 128;
+
+/// The size of any type, in bytes.
+pub const MAX_TYPE_BYTES: u64 = 1 << 60;
+
+/// The largest alignment, in bytes.
+pub const MAX_ALIGN: u64 = 1 << 31;
+
+/// The scalars and vectors in an aggregate that is used as a value. Memory may hold larger ones.
+pub const MAX_LEAVES: u64 = 1 << 16;
+
+/// The values in one function, once its aggregates and vector constants are taken apart.
+pub const MAX_VALUES: usize = 1 << 25;
+
+/// The bytes in all of a module's initialisers, not counting the zeros that end each.
+pub const MAX_INITIALIZER_BYTES: u64 = 1 << 30;

@@ -1,0 +1,117 @@
+//! Parses metadata nodes on demand.
+
+use ptx_isel_runtime::{Error, Result};
+
+use super::index::Index;
+use super::lexer::Lexer;
+use crate::translate::metadata::{Item, Metadata, Node, NodeId};
+
+impl<'a> Metadata<'a> for Index<'a> {
+    fn node(&self, id: NodeId) -> Result<Node<'a>> {
+        let (mut lexer, mut node) = (self.text.at(id.0), Node::default());
+        lexer.expect(b'!')?;
+        lexer.advance(lexer.word_at(0).len());
+        let close = if lexer.eat(b'{') { b'}' } else { lexer.expect(b'(').map(|()| b')')? };
+        while lexer.next_item(node.fields.is_empty(), close)? {
+            let mut name = lexer.word_at(0);
+            match lexer.peek_at(name.len()) {
+                b':' => lexer.advance(name.len() + 1),
+                _ => name = &[],
+            }
+            node.fields.push((name, self.operand(&mut lexer)?));
+        }
+        Ok(node)
+    }
+
+    fn named(&self, name: &[u8]) -> Result<Vec<NodeId>> {
+        let mut nodes = Vec::new();
+        for (_, list) in self.named_nodes.iter().filter(|named| *named.0 == *name) {
+            nodes.extend(self.node(*list)?.items().filter_map(Item::node));
+        }
+        Ok(nodes)
+    }
+
+    fn files(&self) -> &[NodeId] {
+        &self.files
+    }
+
+    fn offset(&self, id: NodeId) -> u32 {
+        id.0
+    }
+}
+
+impl<'a> Index<'a> {
+    /// `!12`, or a node that is written in place.
+    pub fn reference(&self, lexer: &mut Lexer<'a>) -> Result<NodeId> {
+        if lexer.peek() != b'!' {
+            lexer.eat_keyword("distinct");
+        }
+        let offset = lexer.offset();
+        if lexer.peek() == b'!' && lexer.peek_at(1).is_ascii_digit() {
+            let name = lexer.name()?;
+            let undefined = || Error::new(format!("`!{name}` is not defined")).at(offset);
+            return self.nodes.get(&name).ok_or_else(undefined);
+        }
+        lexer.expect(b'!')?;
+        lexer.advance(lexer.word_at(0).len());
+        lexer.skip_group()?;
+        Ok(NodeId(offset))
+    }
+
+    /// An operand of a node or a call. A value's type is skipped, as nothing depends on it.
+    pub fn operand(&self, lexer: &mut Lexer<'a>) -> Result<Item<'a>> {
+        match (lexer.peek(), lexer.peek_at(1)) {
+            (b'"', _) => return lexer.string().map(Item::String),
+            (b'!', b'"') => {
+                lexer.advance(1);
+                return lexer.string().map(Item::String);
+            }
+            (b'!', _) => return self.reference(lexer).map(Item::Node),
+            (b'd', _) if lexer.keyword() == b"distinct" => {
+                return self.reference(lexer).map(Item::Node);
+            }
+            _ => {}
+        }
+        let (start, mut item, mut global, mut depth) = (lexer.offset(), Item::Other, None, 0usize);
+        loop {
+            let (word, is_first) = (lexer.word_at(0), lexer.offset() == start);
+            match lexer.peek() {
+                b',' | b')' | b'}' if depth == 0 && !is_first => {
+                    return Ok(global.map_or(item, Item::Global));
+                }
+                b'@' => {
+                    global = global.or(Some(self.global_id(lexer)?));
+                    continue;
+                }
+                b'(' | b'[' | b'{' | b'<' => depth += 1,
+                b')' | b']' | b'}' | b'>' if depth > 0 => depth -= 1,
+                b',' | b')' | b']' | b'}' | b'>' | 0 if depth == 0 || lexer.is_at_end() => {
+                    return Err(lexer.expected("metadata"));
+                }
+                b'"' => {
+                    lexer.raw_string()?;
+                    continue;
+                }
+                _ => {}
+            }
+            item = match word {
+                b"true" | b"false" => Item::Int((word == b"true").into()),
+                [b'A'..=b'Z', ..] if is_first => Item::String(word.into()),
+                [b'0'..=b'9' | b'-', ..] => {
+                    let number = std::str::from_utf8(word).ok().and_then(|word| word.parse().ok());
+                    number.map_or(Item::Other, Item::Int)
+                }
+                _ => Item::Other,
+            };
+            lexer.advance(word.len().max(1));
+        }
+    }
+
+    /// Takes `@name`.
+    pub fn global_id(&self, lexer: &mut Lexer<'a>) -> Result<ptx_isel_runtime::ir::GlobalId> {
+        let offset = lexer.offset();
+        let name = lexer.name()?;
+        let undefined = || Error::new(format!("`@{name}` is not declared")).at(offset);
+        self.global_ids.get(&name).ok_or_else(undefined)
+    }
+}
