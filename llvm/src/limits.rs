@@ -15,11 +15,13 @@ pub const MAX_TYPE_BYTES: u64 = 1 << 60;
 /// The largest alignment, in bytes.
 pub const MAX_ALIGN: u64 = 1 << 31;
 
-/// The scalars and vectors in an aggregate that is used as a value. Memory may hold larger ones.
+/// The scalars and vectors in an aggregate value, or in the arguments of a call. Memory may hold
+/// larger aggregates.
 pub const MAX_LEAVES: u64 = 1 << 16;
 
-/// The values in one function, once its aggregates and vector constants are taken apart.
-pub const MAX_VALUES: usize = 1 << 25;
+/// The values in one function, and in all of a module's signatures, once aggregates and vector
+/// constants are taken apart.
+pub const MAX_VALUES: usize = 1 << 24;
 
 /// The bytes in all of a module's initialisers, not counting the zeros that end each.
 pub const MAX_INITIALIZER_BYTES: u64 = 1 << 30;

@@ -145,7 +145,7 @@ impl<'m, 'a> Reader<'m, 'a> {
 /// Local names.
 impl<'a> Reader<'_, 'a> {
     /// Gives a definition its number if it has no name.
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, name: Option<Name<'a>>) -> Result<Name<'a>> {
         let name = name.unwrap_or(Name::Number(self.next_number));
         if let Name::Number(number) = name {
@@ -157,7 +157,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Defines a name, and gives what it has stood for so far if it was awaited.
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, name: &Name<'a>, local: Local) -> Result<Option<Local>> {
         let Some(earlier) = self.locals.entry(name).replace(Binding { local, awaited_at: 0 })
         else {
@@ -168,7 +168,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(Some(earlier.local))
     }
 
-    #[inline]
+    #[inline(always)]
     fn define_value(&mut self, name: Option<Name<'a>>, value: Operand) -> Result<()> {
         let name = self.number(name)?;
         match self.bind(&name, Local::Value(value))? {
@@ -225,7 +225,26 @@ impl<'a> Reader<'_, 'a> {
         self.value(ty)
     }
 
+    /// Numbered values that are already defined and small integers take a short cut.
     pub(super) fn value(&mut self, ty: Ty) -> Result<Operand> {
+        let mut after = self.parser.lexer;
+        if after.peek() == b'%' {
+            if let Some(number) = after.eat_numeric_name(1)
+                && let Some(Binding { local: Local::Value(value), .. }) =
+                    self.locals.get_dense(number)
+                && value.ty == ty
+            {
+                self.parser.lexer = after;
+                return Ok(value);
+            }
+        } else if let Some(bits) = self.parser.small_integer(ty) {
+            return Ok(self.builder().scalar(ty, bits));
+        }
+        self.any_value(ty)
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, ty: Ty) -> Result<Operand> {
         let offset = self.parser.lexer.offset();
         if self.parser.lexer.peek() != b'%' {
             let constant = self.parser.constant(ty)?;

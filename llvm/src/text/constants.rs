@@ -1,7 +1,7 @@
 //! The syntax of constants, and the operators that instructions share with them.
 
 use ptx_isel_runtime::{Error, Result};
-use ptx_isel_tables::{Flag, Flags, FloatCmp, IntCmp, Op, Type};
+use ptx_isel_tables::{Flag, Flags, FloatCmp, IntCmp, Op, Space, Type};
 
 use super::{Parser, literals};
 use crate::translate::constant::{Cast, Constant, Form, Operator};
@@ -108,23 +108,31 @@ impl<'a> Parser<'_, 'a> {
 
     #[inline]
     pub fn constant(&mut self, ty: Ty) -> Result<Constant<'a>> {
-        let is_negative = self.lexer.peek() == b'-';
-        if matches!(ty, Ty::Value(int) if int.is_int())
-            && let Some((number @ ..0x8000_0000_0000_0000, digits)) =
-                self.lexer.digits_at(is_negative.into())
-            && let length = digits + usize::from(is_negative)
-            && self.lexer.word_at(length).is_empty()
+        let form = match self.small_integer(ty) {
+            Some(bits) => Form::Bits(bits),
+            None => self.nested(|parser| parser.form(ty))?,
+        };
+        Ok(Constant { ty, form })
+    }
+
+    /// Takes a decimal that fits an `i64`, if `ty` is an integer.
+    #[inline(always)]
+    pub fn small_integer(&mut self, ty: Ty) -> Option<u64> {
+        let sign = usize::from(self.lexer.peek() == b'-');
+        let (number, digits) = self.lexer.digits_at(sign)?;
+        let number = i64::try_from(number).ok()?;
+        if !matches!(ty, Ty::Value(int) if int.is_int())
+            || !self.lexer.word_at(sign + digits).is_empty()
         {
-            self.lexer.advance(length);
-            let bits = if is_negative { number.wrapping_neg() } else { number };
-            return Ok(Constant { ty, form: Form::Bits(bits) });
+            return None;
         }
-        Ok(Constant { ty, form: self.nested(|parser| parser.form(ty))? })
+        self.lexer.advance(sign + digits);
+        Some(if sign == 0 { number } else { -number } as u64)
     }
 
     /// A constant whose place in the text implies no type: a callee, or an aliasee.
     pub fn untyped_pointer(&mut self) -> Result<Constant<'a>> {
-        let generic = Ty::pointer(ptx_isel_tables::Space::Generic);
+        let generic = Ty::pointer(Space::Generic);
         match self.lexer.eat_known(cast_operator) {
             Some(cast) => self.cast_expression(cast),
             None => self.constant(generic),

@@ -58,22 +58,32 @@ impl<'a> Parser<'_, 'a> {
         })
     }
 
-    #[rustfmt::skip]
     fn qualifiers(&mut self) -> Result<Qualifiers> {
         let (linkage, space) = (Linkage::Visible, Space::Generic);
-        let mut found = Qualifiers { linkage, is_declaration: false, is_thread_local: false, space };
+        let mut found =
+            Qualifiers { linkage, is_declaration: false, is_thread_local: false, space };
         loop {
             let word = self.lexer.keyword();
             match word {
                 b"private" | b"internal" => found.linkage = Linkage::Internal,
-                b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => found.linkage = Linkage::Weak,
+                b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => {
+                    found.linkage = Linkage::Weak
+                }
                 b"common" => found.linkage = Linkage::Common,
                 b"available_externally" => found.linkage = Linkage::Extern,
                 b"external" | b"extern_weak" => found.is_declaration = true,
                 b"thread_local" => found.is_thread_local = true,
-                b"appending" | b"dso_local" | b"dso_preemptable" | b"default" | b"hidden"
-                | b"protected" | b"dllimport" | b"dllexport" | b"unnamed_addr"
-                | b"local_unnamed_addr" | b"externally_initialized" => {}
+                b"appending"
+                | b"dso_local"
+                | b"dso_preemptable"
+                | b"default"
+                | b"hidden"
+                | b"protected"
+                | b"dllimport"
+                | b"dllexport"
+                | b"unnamed_addr"
+                | b"local_unnamed_addr"
+                | b"externally_initialized" => {}
                 b"addrspace" => {
                     found.space = self.address_space()?;
                     continue;

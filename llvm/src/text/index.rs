@@ -36,23 +36,36 @@ impl<'a, T: Copy> NameMap<'a, T> {
         self.sparse.shrink_to(self.limit);
     }
 
-    #[inline]
+    /// What a number stands for, if the vector has it.
+    #[inline(always)]
+    pub fn get_dense(&self, number: u32) -> Option<T> {
+        *self.dense.get(number as usize)?
+    }
+
+    #[inline(always)]
     pub fn get(&self, name: &Name<'a>) -> Option<T> {
         match *name {
-            Name::Number(number) if (number as usize) < self.limit => {
-                *self.dense.get(number as usize)?
-            }
+            Name::Number(number) if (number as usize) < self.limit => self.get_dense(number),
             _ => *self.sparse.get(name)?,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, name: &Name<'a>) -> &mut Option<T> {
         match *name {
+            Name::Number(number) if (number as usize) < self.dense.len() => {
+                &mut self.dense[number as usize]
+            }
+            _ => self.distant_entry(name),
+        }
+    }
+
+    #[inline(never)]
+    fn distant_entry(&mut self, name: &Name<'a>) -> &mut Option<T> {
+        const SPARE: usize = 64;
+        match *name {
             Name::Number(number) if (number as usize) < self.limit => {
-                if number as usize >= self.dense.len() {
-                    self.dense.resize(number as usize + 16, None);
-                }
+                self.dense.resize(self.limit.min(number as usize + SPARE), None);
                 &mut self.dense[number as usize]
             }
             _ => self.sparse.entry(name.clone()).or_default(),

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use memchr::{memchr, memchr3, memmem, memrchr2};
+use memchr::{memchr, memchr2, memmem};
 use ptx_isel_runtime::{Error, Result};
 
 use crate::translate::{Text, show};
@@ -25,50 +25,89 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-static IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+const WORD: u8 = 1;
+/// White space, or what may start a comment.
+const SPACE: u8 = 2;
+
+static CLASSES: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0u8);
     while byte < 128 {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
+        table[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' => WORD,
+            b' ' | b'\n' | b'\r' | b'\t' | b';' | b'/' => SPACE,
+            _ => 0,
+        };
         byte += 1;
     }
     table
 };
 
+#[inline(always)]
+fn is_word(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] == WORD
+}
+
+#[inline(always)]
+fn starts_piece(text: &[u8]) -> bool {
+    text.first().is_some_and(|&byte| CLASSES[usize::from(byte)] != SPACE)
+}
+
+/// The end of a line and the indentation of the next, as LLVM prints them, is the quick case.
+#[inline(never)]
+fn skip_space(text: &[u8]) -> &[u8] {
+    match text {
+        [b'\n', b' ', b' ', rest @ ..] if starts_piece(rest) => rest,
+        _ => skip_any_space(text),
+    }
+}
+
+#[inline(never)]
+fn skip_any_space(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = match text {
+            _ if let Some(rest) = text.strip_prefix(b"        ") => rest,
+            [b' ' | b'\n' | b'\r' | b'\t', rest @ ..] => rest,
+            [b';', ..] => &text[memchr(b'\n', text).unwrap_or(text.len())..],
+            [b'/', b'*', rest @ ..] if let Some(end) = memmem::find(rest, b"*/") => {
+                &rest[end + 2..]
+            }
+            _ => return text,
+        };
+    }
+}
+
 /// It always rests on the first byte of something other than white space or a comment.
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
     input: &'a [u8],
-    position: usize,
+    /// The end of `input`.
+    rest: &'a [u8],
 }
 
 /// Moving.
 impl<'a> Lexer<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-        let start = if input.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        let mut lexer = Lexer { input, position: 0 };
-        lexer.advance(start);
-        lexer
+        let text = input.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(input);
+        Lexer { input, rest: skip_space(text) }
     }
 
     /// The same text from an offset that [`Lexer::offset`] has given.
     pub fn at(self, offset: u32) -> Self {
-        Lexer { position: offset as usize, ..self }
+        Lexer { rest: &self.input[offset as usize..], ..self }
     }
 
     #[inline]
     pub fn offset(&self) -> u32 {
-        self.position as u32
+        (self.input.len() - self.rest.len()) as u32
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.position >= self.input.len()
+        self.rest.is_empty()
     }
 
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        &self.input[self.position..]
+        self.rest
     }
 
     /// The next byte, or 0 at the end.
@@ -79,33 +118,17 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn peek_at(&self, distance: usize) -> u8 {
-        self.input.get(self.position + distance).copied().unwrap_or(0)
+        self.rest.get(distance).copied().unwrap_or(0)
     }
 
     /// Takes `length` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        self.position += length;
-        self.position += usize::from(self.peek() == b' ');
-        if matches!(self.peek(), 0..=b' ' | b';' | b'/') {
-            self.skip_space();
-        }
-    }
-
-    fn skip_space(&mut self) {
-        loop {
-            let rest = self.rest();
-            self.position += match rest {
-                [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', ..] => 8,
-                [b' ' | b'\n' | b'\r' | b'\t', ..] => 1,
-                [b';', ..] => memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'/', b'*', comment @ ..] => match memmem::find(comment, b"*/") {
-                    Some(length) => length + 4,
-                    None => return,
-                },
-                _ => return,
-            };
-        }
+        self.rest = match &self.rest[length..] {
+            [b' ', rest @ ..] if starts_piece(rest) => rest,
+            rest if starts_piece(rest) => rest,
+            rest => skip_space(rest),
+        };
     }
 
     #[cold]
@@ -123,7 +146,7 @@ impl<'a> Lexer<'a> {
 
 /// Punctuation and words.
 impl<'a> Lexer<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -132,7 +155,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Result<()> {
         if self.eat(byte) { Ok(()) } else { Err(self.expected_text(&[byte])) }
     }
@@ -155,7 +178,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes a comma, unless metadata follows it.
-    #[inline]
+    #[inline(always)]
     pub fn eat_operand_comma(&mut self) -> bool {
         let mut after = *self;
         let found = after.eat(b',') && after.peek() != b'!';
@@ -167,8 +190,8 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn word_at(&self, distance: usize) -> &'a [u8] {
-        let rest = self.input.get(self.position + distance..).unwrap_or_default();
-        &rest[..rest.iter().position(|&byte| !IS_WORD[usize::from(byte)]).unwrap_or(rest.len())]
+        let rest = self.rest.get(distance..).unwrap_or_default();
+        &rest[..rest.iter().position(|&byte| !is_word(byte)).unwrap_or(rest.len())]
     }
 
     /// The keyword that comes next, without taking it; empty if there is none, or it is a label.
@@ -179,7 +202,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes the next keyword if `meaning` knows it.
-    #[inline]
+    #[inline(always)]
     pub fn eat_known<T>(&mut self, meaning: impl FnOnce(&'a [u8]) -> Option<T>) -> Option<T> {
         let word = self.keyword();
         let known = meaning(word)?;
@@ -193,11 +216,11 @@ impl<'a> Lexer<'a> {
             .ok_or_else(|| self.expected(what))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
         let found = self.rest().starts_with(keyword.as_bytes()) && {
             let after = self.peek_at(keyword.len());
-            !IS_WORD[usize::from(after)] && after != b':'
+            !is_word(after) && after != b':'
         };
         if found {
             self.advance(keyword.len());
@@ -205,7 +228,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_keyword(&mut self, keyword: &str) -> Result<()> {
         if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected_text(keyword.as_bytes())) }
     }
@@ -214,14 +237,18 @@ impl<'a> Lexer<'a> {
 /// Numbers, strings and names.
 impl<'a> Lexer<'a> {
     /// The value and the length of the digits that come after `distance` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn digits_at(&self, distance: usize) -> Option<(u64, usize)> {
-        let (mut number, mut length) = (0u64, 0);
-        while let digit @ b'0'..=b'9' = self.peek_at(distance + length) {
-            number = number.checked_mul(10)?.checked_add((digit - b'0').into())?;
+        const SAFE_DIGITS: usize = u64::MAX.ilog10() as usize;
+        let (text, mut number, mut length) = (self.rest.get(distance..)?, 0u64, 0);
+        while let Some(digit @ b'0'..=b'9') = text.get(length) {
+            number = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
             length += 1;
         }
-        (length > 0).then_some((number, length))
+        match length {
+            1..=SAFE_DIGITS => Some((number, length)),
+            _ => long_number(&text[..length]),
+        }
     }
 
     #[inline]
@@ -253,30 +280,39 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes a sigil, which the caller has seen, and the name after it.
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self) -> Result<Name<'a>> {
-        self.position += 1;
+        self.rest = self.rest.get(1..).unwrap_or_default();
         self.bare_name()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bare_name(&mut self) -> Result<Name<'a>> {
-        if let Some((number, length)) = self.digits_at(0)
-            && !IS_WORD[usize::from(self.peek_at(length))]
-        {
-            let number = number.try_into().map_err(|_| self.expected("a smaller number"))?;
-            self.advance(length);
-            return Ok(Name::Number(number));
+        match self.eat_numeric_name(0) {
+            Some(number) => Ok(Name::Number(number)),
+            None => self.textual_name().map(Name::Text),
         }
-        let word = self.word_at(0);
-        if word.is_empty() {
-            return match self.peek() {
-                b'"' => self.string().map(Name::Text),
-                _ => Err(self.expected("a name")),
-            };
+    }
+
+    /// Takes a sigil of `distance` bytes and the name after it, if that is a number.
+    #[inline(always)]
+    pub fn eat_numeric_name(&mut self, distance: usize) -> Option<u32> {
+        let (number, length) = self.digits_at(distance)?;
+        let number =
+            number.try_into().ok().filter(|_| !is_word(self.peek_at(distance + length)))?;
+        self.advance(distance + length);
+        Some(number)
+    }
+
+    fn textual_name(&mut self) -> Result<Text<'a>> {
+        match self.word_at(0) {
+            [] if self.peek() == b'"' => self.string(),
+            [] => Err(self.expected("a name")),
+            word => {
+                self.advance(word.len());
+                Ok(word.into())
+            }
         }
-        self.advance(word.len());
-        Ok(Name::Text(word.into()))
     }
 
     /// Whether a name and a colon come next.
@@ -286,112 +322,39 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// Skipping.
-impl Lexer<'_> {
-    /// Skips a string, a word, a bracketed group or one other byte.
-    pub fn skip_piece(&mut self) -> Result<()> {
-        match self.peek() {
-            b'"' => self.raw_string().map(drop),
-            b'(' | b'[' | b'{' => self.skip_group(),
-            _ if self.is_at_end() => Err(self.expected("more")),
-            _ => {
-                self.advance(self.word_at(0).len().max(1));
-                Ok(())
-            }
-        }
-    }
-
-    /// Skips from an opening bracket to just after its partner, at the speed of `memchr`.
-    pub fn skip_group(&mut self) -> Result<()> {
-        let (open, close) = match self.peek() {
-            b'[' => (b'[', b']'),
-            b'{' => (b'{', b'}'),
-            b'(' => (b'(', b')'),
-            _ => return Err(self.expected("`(`")),
-        };
-        let (start, mut depth, mut bracket) = (self.offset(), 0usize, self.position);
-        loop {
-            if bracket < self.position {
-                let Some(distance) = memchr3(open, close, b'"', self.rest()) else {
-                    let [open, close] = [open, close].map(char::from);
-                    return Err(
-                        Error::new(format!("expected a `{close}` for this `{open}`")).at(start)
-                    );
-                };
-                bracket = self.position + distance;
-            }
-            // No string and no block comment starts in `before`, so a `;` there starts a comment.
-            let before = &self.input[self.position..bracket];
-            let before = &before[..memchr(b'/', before).unwrap_or(before.len())];
-            if let Some(last) = memrchr2(b';', b'\n', before).filter(|&last| before[last] == b';') {
-                self.advance(last);
-                continue;
-            }
-            self.advance(before.len());
-            match self.peek() {
-                _ if self.position > bracket => {}
-                b'"' => drop(self.raw_string()?),
-                byte => {
-                    depth = depth + usize::from(byte == open) - usize::from(byte == close);
-                    self.advance(1);
-                    if depth == 0 {
-                        return Ok(());
-                    }
-                }
-            }
-        }
-    }
+#[cold]
+fn long_number(digits: &[u8]) -> Option<(u64, usize)> {
+    Some((std::str::from_utf8(digits).ok()?.parse().ok()?, digits.len()))
 }
 
 /// Decodes `\\` and `\XX`, and the line ends of a string that spans lines.
 fn unescape(raw: &[u8]) -> Text<'_> {
-    if memchr::memchr2(b'\\', b'\r', raw).is_none() {
-        return Cow::Borrowed(raw);
-    }
     let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
-    let (mut decoded, mut rest) = (Vec::with_capacity(raw.len()), raw);
-    loop {
-        let (byte, length) = match *rest {
-            [] => return Cow::Owned(decoded),
+    let (mut decoded, mut rest) = (Vec::new(), raw);
+    while let Some(plain) = memchr2(b'\\', b'\r', rest) {
+        let (byte, length) = match rest[plain..] {
             [b'\\', b'\\', ..] => (b'\\', 2),
             [b'\r', b'\n', ..] => (b'\n', 2),
-            [b'\\', high, low, ..] => match digit(high).zip(digit(low)) {
-                Some((high, low)) => (high << 4 | low, 3),
-                None => (b'\\', 1),
-            },
-            [byte, ..] => (byte, 1),
+            [b'\\', high, low, ..] if let Some((high, low)) = digit(high).zip(digit(low)) => {
+                (high << 4 | low, 3)
+            }
+            _ => (rest[plain], 1),
         };
+        decoded.reserve(rest.len());
+        decoded.extend_from_slice(&rest[..plain]);
         decoded.push(byte);
-        rest = &rest[length..];
+        rest = &rest[plain + length..];
     }
+    if decoded.is_empty() {
+        return Cow::Borrowed(raw);
+    }
+    decoded.extend_from_slice(rest);
+    Cow::Owned(decoded)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn after_group(text: &str) -> Option<&str> {
-        let mut lexer = Lexer::new(text.as_bytes());
-        lexer.skip_group().ok().map(|()| &text[lexer.offset() as usize..])
-    }
-
-    #[test]
-    fn brackets_in_strings_and_comments_do_not_count() {
-        for body in [
-            "{ ret void }",
-            "{ ret {i32, {i8}} undef }",
-            "{ asm \"}; {{\" \n}",
-            "{ a ; } \" {\r\n b }",
-            "{ a ; one ; two }\n; }\n}",
-            "{ a /* } ; \" */ }",
-            "{ a ; /* b / c }\n}",
-            "{ a /* ; */}",
-        ] {
-            assert_eq!(after_group(&format!("{body} next }}")), Some("next }"), "{body}");
-        }
-        assert_eq!(after_group("{ ; }"), None);
-        assert_eq!(after_group("{ \" }"), None);
-    }
 
     #[test]
     fn names_are_numbers_words_or_strings() {

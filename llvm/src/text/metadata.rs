@@ -1,5 +1,6 @@
 //! Parses metadata nodes on demand.
 
+use ptx_isel_runtime::ir::GlobalId;
 use ptx_isel_runtime::{Error, Result};
 
 use super::index::Index;
@@ -108,7 +109,7 @@ impl<'a> Index<'a> {
     }
 
     /// Takes `@name`.
-    pub fn global_id(&self, lexer: &mut Lexer<'a>) -> Result<ptx_isel_runtime::ir::GlobalId> {
+    pub fn global_id(&self, lexer: &mut Lexer<'a>) -> Result<GlobalId> {
         let offset = lexer.offset();
         let name = lexer.name()?;
         let undefined = || Error::new(format!("`@{name}` is not declared")).at(offset);

@@ -10,6 +10,7 @@ mod instructions;
 mod lexer;
 mod literals;
 mod metadata;
+mod skip;
 mod types;
 
 use ptx_isel_runtime::ir::{Bodies, BodyReader, GlobalId, Module, Pointers};
@@ -45,6 +46,7 @@ impl<'m, 'a> Parser<'m, 'a> {
     }
 
     /// Runs a step that may recur, within the limit on nesting.
+    #[inline(never)]
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let offset = self.lexer.offset();
         if self.depth >= MAX_NESTING {

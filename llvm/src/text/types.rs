@@ -36,8 +36,26 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    /// The commonest types are taken without a call if what follows cannot continue them.
+    #[inline(always)]
     pub fn ty(&mut self) -> Result<Ty> {
+        let (ty, length) = match self.lexer.rest() {
+            [b'i', b'3', b'2', ..] => (Ty::Value(Type::I32), 3),
+            [b'i', b'6', b'4', ..] => (Ty::Value(Type::I64), 3),
+            [b'p', b't', b'r', ..] => (Ty::pointer(Space::Generic), 3),
+            [b'i', b'8', ..] => (Ty::Value(Type::I8), 2),
+            [b'i', b'1', ..] => (Ty::BOOL, 2),
+            [b'f', b'l', b'o', b'a', b't', ..] => (Ty::Value(Type::F32), 5),
+            _ => return self.any_type(),
+        };
+        let [b' ', b'%' | b'0'..=b'9' | b'-' | b'[', ..] = self.lexer.rest()[length..] else {
+            return self.any_type();
+        };
+        self.lexer.advance(length);
+        Ok(ty)
+    }
+
+    fn any_type(&mut self) -> Result<Ty> {
         let unresolved = self.unresolved.len();
         let ty = match self.lexer.peek() {
             b'i' if let Some((bits, length)) = self.lexer.digits_at(1) => {
@@ -127,6 +145,7 @@ impl Parser<'_, '_> {
     }
 
     /// Parameter lists, and the stars of typed pointers.
+    #[inline(never)]
     fn type_suffixes(&mut self, mut ty: Ty, unresolved: usize) -> Result<Ty> {
         loop {
             if self.lexer.peek() == b'(' {

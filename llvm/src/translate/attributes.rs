@@ -126,6 +126,11 @@ pub struct Prototype<'a> {
 }
 
 impl Prototype<'_> {
+    pub fn leaf_count(&self, types: &Types) -> u64 {
+        let formals = self.params.iter().chain([&self.result]);
+        formals.map(|formal| types.leaf_count(formal.ty)).fold(0, u64::saturating_add)
+    }
+
     /// `bounds` are those that annotations give; attributes override them.
     pub fn lower(&self, types: &Types, mut bounds: Kernel) -> Result<FunctionDecl> {
         let (mut flush_f32, mut flush_all, mut old_flush) = (None, None, None);

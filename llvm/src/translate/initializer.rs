@@ -6,7 +6,7 @@ use ptx_isel_tables::{Op, Space, Type};
 
 use super::constant::{Cast, Constant, Form, Operator};
 use super::module::Context;
-use super::types::{Members, Ty, Types};
+use super::types::{Step, Ty, Types};
 use crate::limits::MAX_INITIALIZER_BYTES;
 
 /// A scalar that is known when the module is loaded.
@@ -180,29 +180,6 @@ impl<'m> Initializers<'m> {
             (offset, inside) = (offset.wrapping_add(distance), Some(ty));
         }
         Ok(offset)
-    }
-}
-
-/// What one index of a `getelementptr` does.
-pub enum Step {
-    /// It counts elements of this type and size.
-    Stride(Ty, u64),
-    /// It picks a field of this structure.
-    Field(Ty),
-}
-
-impl Step {
-    /// `inside` is the type that the earlier indices have reached, if there are any.
-    #[inline]
-    pub fn new(types: &Types, source: Ty, inside: Option<Ty>) -> Result<Step> {
-        let element = match inside.map(|ty| (ty, types.members(ty))) {
-            None => source,
-            Some((_, Some(&Members::Array { element, .. }))) => element,
-            Some((ty, Some(Members::Struct { .. }))) => return Ok(Step::Field(ty)),
-            Some((ty, None)) if ty.lanes() > 0 => ty.with_lanes(0),
-            Some((ty, None)) => bail!("`{}` has no members to index", types.describe(ty)),
-        };
-        Ok(Step::Stride(element, types.layout(element)?.size))
     }
 }
 

@@ -10,6 +10,7 @@ mod initializer;
 mod lines;
 pub mod metadata;
 pub mod module;
+mod type_names;
 pub mod types;
 
 use std::borrow::Cow;

@@ -14,6 +14,7 @@ use super::metadata::Metadata;
 use super::types::{Ty, Types};
 use super::{Text, annotations, body, show};
 use crate::ReadOptions;
+use crate::limits::MAX_VALUES;
 
 /// A global as LLVM has it.
 #[derive(Debug)]
@@ -140,11 +141,17 @@ pub fn translate<'a>(
 
     let mut module = Module { pointers: types.pointers, files, ..Module::default() };
     let mut initializers = Initializers::new(&context, types);
+    let mut leaves = 0;
     module.globals.reserve(context.entities.len());
     for (id, entity) in (0..).map(GlobalId).zip(&context.entities) {
         let located = |error: Error| error.at(entity.offset);
         let (linkage, kind) = match &entity.definition {
             Definition::Function { prototype, has_body } => {
+                leaves = prototype.leaf_count(types).saturating_add(leaves);
+                if leaves > MAX_VALUES as u64 {
+                    let message = format!("signatures may have at most {MAX_VALUES} values in all");
+                    return Err(located(Error::new(message)));
+                }
                 let bounds = bounds.remove(&id).unwrap_or_default();
                 let function = prototype.lower(types, bounds).map_err(located)?;
                 let linkage = if *has_body { entity.linkage } else { Linkage::Extern };

@@ -7,6 +7,7 @@ use ptx_isel_tables::{Effects, Flags, Op, Space};
 use smallvec::SmallVec;
 
 use super::{Builder, Operand, inst};
+use crate::limits::MAX_LEAVES;
 use crate::translate::Text;
 use crate::translate::attributes::{Attributes, Formal, Prototype, Switch};
 use crate::translate::constant::Cast;
@@ -58,6 +59,9 @@ impl Call<'_> {
 
 impl Builder<'_, '_> {
     pub fn call(&mut self, callee: Callee<'_>, call: &Call<'_>) -> Result<Operand> {
+        let mut leaves = call.operands().map(|arg| self.types.leaf_count(arg.ty));
+        let fits = leaves.try_fold(MAX_LEAVES, u64::checked_sub).is_some();
+        ensure!(fits, "a call may pass at most {MAX_LEAVES} scalars and vectors");
         match callee {
             Callee::Global(id) => {
                 let entity = self.context.entity(id);

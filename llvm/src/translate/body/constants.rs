@@ -10,20 +10,13 @@ use crate::translate::constant::{Cast, Constant, Form, Operator};
 use crate::translate::types::Ty;
 
 impl Builder<'_, '_> {
+    /// A constant from its bits, as in [`Form::Bits`].
     #[inline]
-    pub fn constant(&mut self, constant: &Constant<'_>) -> Result<Operand> {
-        match constant.form {
-            Form::Bits(bits) => Ok(self.scalar(constant.ty, bits)),
-            _ => self.compound_constant(constant),
-        }
-    }
-
-    #[inline]
-    pub(super) fn scalar(&mut self, ty: Ty, bits: u64) -> Operand {
+    pub fn scalar(&mut self, ty: Ty, bits: u64) -> Operand {
         Operand { ty, value: self.func.constant(self.types.lower(ty), bits) }
     }
 
-    fn compound_constant(&mut self, constant: &Constant<'_>) -> Result<Operand> {
+    pub fn constant(&mut self, constant: &Constant<'_>) -> Result<Operand> {
         let ty = constant.ty;
         self.check_size()?;
         let operand = match &constant.form {

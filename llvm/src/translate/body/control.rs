@@ -260,10 +260,12 @@ impl Builder<'_, '_> {
                     return fault("this `phi` has an entry for a block that does not lead here");
                 };
                 let slot = args.start as usize + first_leaf;
+                let leaves = self.leaves(value);
                 if self.func.pool[slot] == MISSING {
-                    let leaves = self.leaves(value);
                     self.func.pool[slot..slot + width].copy_from_slice(&leaves);
                     filled += 1;
+                } else if self.differ(self.func.pool[slot], leaves[0], phi) {
+                    return fault("this `phi` has different values for one predecessor");
                 }
             }
             if width > 0 && filled < sources {
@@ -275,6 +277,13 @@ impl Builder<'_, '_> {
             self.func.pool.copy_within(first.range(), start);
         }
         Ok(())
+    }
+
+    /// Whether two entries conflict. Constants that the phi itself computes are taken on trust.
+    fn differ(&self, a: Value, b: Value, phi: &Phi) -> bool {
+        let (a, b) = (self.func.resolve(a), self.func.resolve(b));
+        let is_computed = !self.func[a].is_floating() && self.func[a].origin.offset == phi.offset;
+        !is_computed && !self.func.same(a, b)
     }
 
     /// Copies each predecessor that must compute constants, with them before its terminator.

@@ -145,8 +145,11 @@ impl Builder<'_, '_> {
             Meaning::MaskedStore => self.masked_store(call.args).map(done),
             Meaning::PointerMask => {
                 let [pointer, mask] = call.first()?;
-                let mask = self.cast(Cast::IntToPointer, flags, mask, pointer.ty)?;
-                Ok(self.emit(inst(Op::And), pointer.ty, &[pointer.value, mask.value]))
+                let fits = matches!(pointer.ty, Ty::Pointer { .. }) && mask.ty.has_ints();
+                let fits = fits && mask.ty.lanes() == pointer.ty.lanes();
+                ensure!(fits, "expected a pointer and an integer mask");
+                let mask = self.func.resize(mask.value, self.types.lower(pointer.ty), Op::Zext);
+                Ok(self.emit(inst(Op::And), pointer.ty, &[pointer.value, mask]))
             }
             Meaning::AddressSpaceCast => {
                 self.cast(Cast::AddressSpace, flags, call.first::<1>()?[0], ty)

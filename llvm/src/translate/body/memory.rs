@@ -4,12 +4,11 @@ use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::{Build, Inst, Layout, Local, Value};
 use ptx_isel_tables::{Attr, Attrs, Flag, Flags, IntCmp, Op, Ordering, Rmw, Scope, Space, Type};
 
-use super::{Builder, Operand, inst};
+use super::{Argument, Builder, Operand, inst};
 use crate::limits::MAX_TYPE_BYTES;
 use crate::translate::constant::Cast;
-use crate::translate::initializer::Step;
 use crate::translate::show;
-use crate::translate::types::Ty;
+use crate::translate::types::{Step, Ty};
 
 /// How an instruction touches memory.
 #[derive(Clone, Copy, Debug, Default)]
@@ -253,12 +252,12 @@ impl Builder<'_, '_> {
     }
 
     /// `memcpy`, `memmove` or `memset`. Before LLVM 7 the alignment was an argument.
-    pub(super) fn transfer(&mut self, op: Op, args: &[super::Argument]) -> Result<()> {
+    pub(super) fn transfer(&mut self, op: Op, args: &[Argument]) -> Result<()> {
         let (&[to, from, length, volatile] | &[to, from, length, _, volatile]) = args else {
             bail!("expected 4 arguments, found {}", args.len());
         };
         let shared = args.get(4).and_then(|_| self.alignment_argument(args[3].operand));
-        let align = |arg: super::Argument| arg.attributes.align.or(shared).unwrap_or(1);
+        let align = |arg: Argument| arg.attributes.align.or(shared).unwrap_or(1);
         let mut attrs = Attrs::access(self.space(to.operand.ty)?, align(to));
         if op == Op::Memset {
             self.types.expect(from.operand.ty, Ty::Value(Type::I8))?;
