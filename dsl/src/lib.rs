@@ -1,1 +1,61 @@
+//! The `.isa` language: from text to checked tables.
+//!
+//! The macros and `ptx-isa` share this one path:
+//!
+//! 1. `source` follows the includes, and `syntax` parses each file.
+//! 2. `elaborate` expands families into forms and rules. It uses `eval`, a partial evaluator
+//!    that leaves a `term` wherever a value depends on the program or the target.
+//! 3. `check` ranks the rules and finds ties, dead rules and cycles.
+//! 4. `tree` merges the patterns into decision trees, and `encode` writes the tables.
 
+mod check;
+mod diagnostic;
+mod elaborate;
+mod encode;
+mod eval;
+mod model;
+mod source;
+mod syntax;
+mod targets;
+mod term;
+mod tree;
+
+use std::path::PathBuf;
+
+pub use diagnostic::Diagnostics;
+pub use source::Root;
+
+/// A description that has passed every check.
+pub struct Description {
+    sources: source::Sources,
+    model: model::Model,
+    rules: check::RankedRules,
+}
+
+impl Description {
+    /// Compiles the file `root`. If there is a `base`, the file extends it: it can use the base's
+    /// names, and its tables are a layer to put on top of the base's.
+    pub fn compile(root: Root<'_>, base: Option<Root<'_>>) -> Result<Description, Diagnostics> {
+        let mut errors = Vec::new();
+        let mut sources = source::Sources::default();
+        let inherited = base.map(|base| sources.load(base, &mut errors)).unwrap_or_default();
+        let own = sources.load(root, &mut errors);
+        let model = elaborate::elaborate(&sources, &inherited, &own, &mut errors);
+        let rules = check::check(&model, &mut errors);
+        if errors.is_empty() {
+            Ok(Description { sources, model, rules })
+        } else {
+            Err(Diagnostics::new(sources, errors))
+        }
+    }
+
+    /// The bytes of a `ptx_isel_tables::Tables`.
+    pub fn tables(&self) -> Vec<u8> {
+        encode::encode(&self.model, &self.rules, &self.sources)
+    }
+
+    /// The root file and all that it includes, without the base's.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.sources.last_root_files()
+    }
+}

@@ -1,0 +1,137 @@
+//! Errors in a description, and how they are shown.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::{Sources, Span};
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, Default)]
+struct Details {
+    message: String,
+    span: Option<Span>,
+    related: Vec<(Span, String)>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn new(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::maybe_at(Some(span), message.into())
+    }
+
+    pub fn maybe_at(span: Option<Span>, message: String) -> Diagnostic {
+        Diagnostic(Box::new(Details { message, span, ..Details::default() }))
+    }
+
+    /// Stops work that depends on a declaration whose own error has been reported.
+    pub fn already_reported() -> Diagnostic {
+        Diagnostic(Box::default())
+    }
+
+    pub fn is_already_reported(&self) -> bool {
+        self.0.message.is_empty()
+    }
+
+    /// An unknown name, with the nearest of the known ones as a suggestion.
+    pub fn unknown<S: AsRef<str>>(
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
+        let error = Diagnostic::new(span, format!("{what} `{name}`"));
+        match nearest(name, known) {
+            Some(near) => error.help(format!("did you mean `{near}`?")),
+            None => error,
+        }
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
+        self.0.related.push((span, label.into()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds a note, unless it is empty.
+    pub fn note(mut self, note: impl Into<String>) -> Diagnostic {
+        self.0.notes.extend(Some(note.into()).filter(|note| !note.is_empty()));
+        self
+    }
+}
+
+/// The known name that `name` is most likely a misspelling of.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+    let limit = (name.len() / 3).max(1);
+    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    let shared = |other: &str| name.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    known
+        .into_iter()
+        .filter(|other| other.as_ref() != name && distance(other.as_ref()) <= limit)
+        .map(|other| other.as_ref().to_owned())
+        .min_by_key(|other| (distance(other), usize::MAX - shared(other), other.clone()))
+}
+
+/// Every error in a description, in the order of the text.
+pub struct Diagnostics {
+    sources: Sources,
+    errors: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    pub(crate) fn new(sources: Sources, mut errors: Vec<Diagnostic>) -> Diagnostics {
+        // A mistake in a family is found once for each row; the first stands for them all.
+        errors.sort_by_key(|error| error.0.span);
+        errors.dedup_by_key(|error| error.0.span);
+        Diagnostics { sources, errors }
+    }
+
+    /// Each error as text, with its source lines, and without the leading `error: `.
+    pub fn messages(&self) -> impl ExactSizeIterator<Item = String> {
+        self.errors.iter().map(|error| {
+            let text = self.render(&error.0);
+            text.strip_prefix("error: ").unwrap_or(&text).to_owned()
+        })
+    }
+
+    fn render(&self, error: &Details) -> String {
+        let primary = error.span.map(|span| (span, AnnotationKind::Primary.span(span.range())));
+        let related = error.related.iter().map(|(span, label)| {
+            (*span, AnnotationKind::Context.span(span.range()).label(label.as_str()))
+        });
+        let marks: Vec<_> = primary.into_iter().chain(related).collect();
+        let snippets = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| {
+            let file = self.sources.file(marks[0].0);
+            let snippet = Snippet::source(&file.text).path(file.path.display().to_string());
+            snippet.annotations(marks.iter().map(|mark| mark.1.clone()))
+        });
+        let group = Group::with_title(Level::ERROR.primary_title(&error.message))
+            .elements(snippets)
+            .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(error.help.iter().map(|help| Level::HELP.message(help)));
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.messages().try_for_each(|message| writeln!(f, "error: {message}\n"))
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostics {}

@@ -1,0 +1,633 @@
+//! The left side of a rule: turns a tree into tests, and gives its variables their types.
+
+use std::rc::Rc;
+
+use ptx_isel_tables::layout::Accepts;
+use ptx_isel_tables::{Attr, Class, Effects, Family, Flag, Op, Path, Query, Slot, Type, float};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::eval::{Count, Cx, Domain, Env, Expecting, Shape, Ty, Value, mismatch, row_in};
+use crate::model::{Arg, Conditions, Form, Operand, Pattern, Source, Test};
+use crate::source::Span;
+use crate::syntax::{self, Call, Expr, ExprKind, Ident, Marker};
+use crate::term::{Leaf, Term};
+
+/// What a pattern matches.
+pub struct Matched {
+    /// `None` if the pattern is a lone variable.
+    pub op: Option<Op>,
+    pub pattern: Pattern,
+    pub conditions: Conditions,
+    /// The type of each result of the root.
+    pub results: Vec<Term>,
+    /// What is known of the types that are not fixed.
+    pub families: Vec<(Term, Family)>,
+    /// The variables that are values of the program.
+    pub variables: Vec<Ident>,
+}
+
+/// What surrounds a pattern.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// In a `match` clause, the form whose operands are the variables.
+    pub form: Option<&'a Form>,
+    pub returns: Option<&'a Expr>,
+    /// Whether the rest of the rule uses a name.
+    pub uses: &'a dyn Fn(&str) -> bool,
+}
+
+/// Values that have one type.
+struct Group {
+    /// The first of them.
+    path: Path,
+    family: Family,
+    exact: Option<Type>,
+    /// The operation's signature fixes the type, so there is nothing to test.
+    is_implied: bool,
+}
+
+/// What a name stands for, once the types are known.
+enum Binder {
+    Values { paths: Vec<Path>, is_list: bool, group: usize, constant: bool },
+    TypeOf(usize),
+    Attr(Value),
+}
+
+struct Walker<'a, 'cx> {
+    cx: &'a mut Cx<'cx>,
+    env: &'a mut Env,
+    context: Context<'a>,
+    pattern: Pattern,
+    conditions: Conditions,
+    groups: Vec<Group>,
+    binders: Vec<(Ident, Binder)>,
+    literals: Vec<(Path, usize, Value, Span)>,
+    /// Groups whose types must be equal.
+    equal: Vec<(usize, usize, Span)>,
+    /// The group of a vector or a pair, and that of its lanes or halves.
+    wholes: Vec<(usize, usize, Span)>,
+}
+
+impl Cx<'_> {
+    /// Binds the pattern's variables in `env`.
+    pub(super) fn pattern(
+        &mut self,
+        expr: &Expr,
+        context: Context<'_>,
+        env: &mut Env,
+    ) -> Result<Matched> {
+        let mut walker = Walker {
+            cx: self,
+            env,
+            context,
+            pattern: Pattern::default(),
+            conditions: Conditions::default(),
+            groups: Vec::new(),
+            binders: Vec::new(),
+            literals: Vec::new(),
+            equal: Vec::new(),
+            wholes: Vec::new(),
+        };
+        let root = walker.new_group(Path::ROOT, Family::Any);
+        let op = walker.walk(expr, Path::ROOT, root)?;
+        let results = walker.results(op, root, expr.span)?;
+        walker.finish(op, results)
+    }
+
+    /// The operation that a pattern begins with.
+    pub(super) fn root_op(&self, pattern: &Expr, env: &Env) -> Option<Op> {
+        let ExprKind::Call(call) = &pattern.kind else { return None };
+        Op::from_name(&self.callee(&call.callee, env)).filter(|op| !op.is_internal())
+    }
+}
+
+fn does_not_fit(span: Span, message: String) -> Diagnostic {
+    Diagnostic::new(span, format!("the types do not fit: {message}"))
+}
+
+pub fn check_family(ty: Type, family: Family, span: Span) -> Result<()> {
+    match family {
+        Family::Int if !ty.element().is_int() => {
+            Err(does_not_fit(span, format!("expected an integer, found `{ty}`")))
+        }
+        Family::Float if !ty.element().is_float() => {
+            Err(does_not_fit(span, format!("expected a float, found `{ty}`")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The type of a slot that has only one.
+pub fn fixed_type(slot: Slot) -> Option<Type> {
+    match slot {
+        Slot::Bool => Some(Type::I1),
+        Slot::I32 => Some(Type::I32),
+        Slot::I64 => Some(Type::I64),
+        Slot::Symbol | Slot::Symbols => Some(Type::SYMBOL),
+        Slot::Nothing => Some(Type::VOID),
+        Slot::T | Slot::U | Slot::Address => None,
+    }
+}
+
+pub fn check_arity(op: Op, count: usize, span: Span) -> Result<()> {
+    let signature = op.signature();
+    let wanted = signature.params.len();
+    if count == wanted || signature.variadic && count > wanted {
+        return Ok(());
+    }
+    let plural = if wanted == 1 { "" } else { "s" };
+    Err(Diagnostic::new(
+        span,
+        format!("`{}` takes {wanted} operand{plural}, not {count}", op.name()),
+    ))
+}
+
+impl<'a> Walker<'a, '_> {
+    fn new_group(&mut self, path: Path, family: Family) -> usize {
+        self.groups.push(Group { path, family, exact: None, is_implied: false });
+        self.groups.len() - 1
+    }
+
+    fn test(&mut self, path: Path, query: Query, answers: Vec<i32>) {
+        self.pattern.specificity.shape += 1;
+        self.pattern.tests.push(Test { path, query, answers });
+    }
+
+    fn operand(&self, name: &str) -> Option<&'a Operand> {
+        self.context.form?.inputs.iter().find(|operand| *operand.name.text == *name)
+    }
+
+    fn binder(&self, name: &str) -> Option<&Binder> {
+        self.binders.iter().find(|(bound, _)| *bound.text == *name).map(|(_, binder)| binder)
+    }
+
+    fn set_type(&mut self, group: usize, ty: Type, span: Span) -> Result<()> {
+        let group = &mut self.groups[group];
+        check_family(ty, group.family, span)?;
+        match group.exact.replace(ty) {
+            Some(other) if other != ty => {
+                Err(does_not_fit(span, format!("expected `{other}`, found `{ty}`")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn set_slot(&mut self, group: usize, slot: Slot, family: Family, span: Span) -> Result<()> {
+        if let Some(ty) = fixed_type(slot) {
+            self.set_type(group, ty, span)?;
+            self.groups[group].is_implied = true;
+            return Ok(());
+        }
+        let group = &mut self.groups[group];
+        group.is_implied |= slot == Slot::Address;
+        match (group.exact, group.family, family) {
+            (Some(ty), ..) => check_family(ty, family, span),
+            (_, Family::Int, Family::Float) | (_, Family::Float, Family::Int) => {
+                Err(does_not_fit(span, "this is used as an integer and as a float".into()))
+            }
+            (_, Family::Any, _) => {
+                group.family = family;
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Handles the `T` of `x: T`. A new name that is one capital letter stands for any type.
+    fn annotate(&mut self, group: usize, ty: &Expr) -> Result<Count> {
+        if let Some(name) = ty.as_name().filter(|name| self.env.get(name).is_none())
+            && matches!(name.as_bytes(), [b'A'..=b'Z'])
+        {
+            match self.binder(name) {
+                Some(&Binder::TypeOf(other)) => self.equal.push((other, group, ty.span)),
+                _ => self
+                    .binders
+                    .push((Ident { text: name.clone(), span: ty.span }, Binder::TypeOf(group))),
+            }
+            return Ok(Count::One);
+        }
+        let shape = self.cx.shape(ty, self.env)?;
+        self.set_shape(group, &shape, ty.span)?;
+        Ok(shape.count)
+    }
+
+    fn set_shape(&mut self, group: usize, shape: &Shape, span: Span) -> Result<()> {
+        match (shape.ty.register(), &shape.ty) {
+            (Some(ty), _) => self.set_type(group, ty, span),
+            (None, Ty::Pointer { .. }) => self.set_slot(group, Slot::Address, Family::Int, span),
+            (None, _) => Ok(()),
+        }
+    }
+
+    /// Gives the operation at `path`, if the pattern there names one.
+    fn walk(&mut self, expr: &Expr, path: Path, group: usize) -> Result<Option<Op>> {
+        let ident = |name: &Rc<str>| Ident { text: name.clone(), span: expr.span };
+        match &expr.kind {
+            ExprKind::Marked(Marker::Once, inner) if path != Path::ROOT => {
+                self.conditions.check(Term::query(Query::Once, path), expr.span);
+                return self.walk(inner, path, group);
+            }
+            ExprKind::Marked(Marker::Const, inner) => match inner.as_name() {
+                Some(name) => self.variable(ident(name), vec![path], group, true)?,
+                None => return Err(Diagnostic::new(inner.span, "expected a name after `const`")),
+            },
+            ExprKind::Name(name) if &**name == "undef" => {
+                self.test(path, Query::Op, vec![Op::Undef as i32])
+            }
+            ExprKind::Name(name)
+                if self.env.get(name).is_none() && !matches!(&**name, "true" | "false") =>
+            {
+                self.variable(ident(name), vec![path], group, false)?;
+            }
+            ExprKind::Call(call)
+                if self.cx.item(&call.callee.text).is_none() || path == Path::ROOT =>
+            {
+                let Some(op) = self.cx.root_op(expr, self.env) else {
+                    let name = self.cx.callee(&call.callee, self.env);
+                    return Err(self.cx.unknown_operation(&call.callee, &name, true));
+                };
+                self.operation(op, call, path, group)?;
+                return Ok(Some(op));
+            }
+            _ => {
+                let value = self.cx.eval(expr, self.env)?;
+                self.test(path, Query::Op, vec![Op::Const as i32]);
+                self.literals.push((path, group, value, expr.span));
+            }
+        }
+        Ok(None)
+    }
+
+    fn variable(
+        &mut self,
+        name: Ident,
+        paths: Vec<Path>,
+        group: usize,
+        mut constant: bool,
+    ) -> Result<()> {
+        let operand = self.operand(&name.text);
+        if let Some(operand) = operand {
+            self.set_shape(group, &operand.shape, name.span)?;
+            constant |= operand.shape.accepts == Accepts::Immediate;
+        } else if let Some(form) = self.context.form
+            && &*name.text != "_"
+            && !(self.context.uses)(&name.text)
+        {
+            let operands = form.inputs.iter().map(|operand| &operand.name.text);
+            return Err(Diagnostic::unknown(name.span, "unknown operand", &name.text, operands));
+        }
+        if constant {
+            paths.iter().for_each(|&path| self.test(path, Query::Op, vec![Op::Const as i32]));
+        }
+        match self.binder(&name.text) {
+            _ if &*name.text == "_" => {}
+            Some(Binder::Values { paths: first, group: other, .. }) => {
+                let (same, other) = (Term::Leaf(Leaf::Same(first[0], paths[0])), *other);
+                self.pattern.specificity.shape += 1;
+                self.conditions.check(same, name.span);
+                self.equal.push((other, group, name.span));
+            }
+            Some(_) => {
+                return Err(Diagnostic::new(name.span, format!("`{}` is not a value", name.text)));
+            }
+            None => {
+                let is_list =
+                    operand.is_some_and(|operand| matches!(operand.shape.count, Count::List(_)));
+                self.binders.push((name, Binder::Values { paths, is_list, group, constant }));
+            }
+        }
+        Ok(())
+    }
+
+    fn operation(&mut self, op: Op, call: &Call, path: Path, result: usize) -> Result<()> {
+        let (signature, span) = (op.signature(), call.callee.span);
+        if path != Path::ROOT {
+            if op.effects() != Effects::NONE || signature.results != Some(1) {
+                let message = format!("`{}` can only be the root of a pattern", op.name());
+                return Err(Diagnostic::new(span, message)
+                    .note("an inner operation is moved to the root, so it must be pure and have one result"));
+            }
+            self.pattern.is_nested = true;
+            self.test(path, Query::Op, vec![op as i32]);
+        }
+        if op.is_commutative() {
+            self.pattern.commutative.push(path);
+        }
+        let family = |slot| match slot {
+            Slot::T => signature.t,
+            Slot::U => signature.u,
+            _ => Family::Int,
+        };
+        self.set_slot(result, signature.result, family(signature.result), span)?;
+        self.angles(op, &call.angles, path, result)?;
+
+        let mut variables = vec![(signature.result, result)];
+        let mut count = 0;
+        for arg in &call.args {
+            let list = arg.value.as_name().and_then(|name| self.operand(name));
+            let len = list.map_or(1, |operand| operand.shape.len() as usize);
+            let Some(slot) = signature.param(count) else {
+                return check_arity(op, call.args.len(), span);
+            };
+            let too_deep = || {
+                Diagnostic::new(
+                    arg.value.span,
+                    format!("a pattern can be {} levels deep at most", Path::MAX_DEPTH),
+                )
+            };
+            let paths: Option<Vec<_>> =
+                (count..count + len).map(|index| path.child(index)).collect();
+            let paths = paths.filter(|paths| !paths.is_empty()).ok_or_else(too_deep)?;
+            count += len;
+            let group = match variables.iter().find(|(other, _)| *other == slot) {
+                Some(&(Slot::T | Slot::U, group)) => group,
+                _ => {
+                    let group = self.new_group(paths[0], Family::Any);
+                    self.set_slot(group, slot, family(slot), arg.value.span)?;
+                    variables.push((slot, group));
+                    group
+                }
+            };
+            self.argument(arg, list, paths, group)?;
+        }
+        check_arity(op, count, span)?;
+        if signature.variadic {
+            self.pattern.tests.push(Test {
+                path,
+                query: Query::ArgCount,
+                answers: vec![count as i32],
+            });
+        }
+        let group_of =
+            |slot| variables.iter().find(|(other, _)| *other == slot).map(|found| found.1);
+        match (op, group_of(Slot::T), group_of(Slot::U)) {
+            (Op::Extract | Op::Insert | Op::High | Op::Split, Some(whole), Some(part))
+            | (Op::Build | Op::Join, Some(part), Some(whole)) => {
+                self.wholes.push((whole, part, span));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn argument(
+        &mut self,
+        arg: &syntax::Arg,
+        operand: Option<&Operand>,
+        paths: Vec<Path>,
+        group: usize,
+    ) -> Result<()> {
+        match (&arg.name, operand) {
+            (Some(name), _) => {
+                self.annotate(group, &arg.value)?;
+                self.variable(name.clone(), paths, group, arg.constant)
+            }
+            (None, Some(operand)) => self.variable(
+                Ident { span: arg.value.span, ..operand.name.clone() },
+                paths,
+                group,
+                false,
+            ),
+            (None, None) => self.walk(&arg.value, paths[0], group).map(drop),
+        }
+    }
+
+    /// Handles `op<...>`: flags, and then attributes in order or the type of the result.
+    fn angles(&mut self, op: Op, angles: &[Expr], path: Path, result: usize) -> Result<()> {
+        let mut attrs = op.signature().attrs.iter();
+        for item in angles {
+            let free_name = item.as_name().filter(|name| self.env.get(name).is_none());
+            if let Some(flag) = free_name.and_then(|name| Flag::from_name(name)) {
+                self.test(path, Query::Flag(flag), vec![1]);
+            } else if let Some(&attr) = attrs.next() {
+                self.attribute(attr, item, free_name, path)?;
+            } else if op.signature().attrs.is_empty() {
+                self.annotate(result, item)?;
+            } else {
+                return Err(too_many_attrs(op, item.span));
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute(
+        &mut self,
+        attr: Attr,
+        item: &Expr,
+        free_name: Option<&Rc<str>>,
+        path: Path,
+    ) -> Result<()> {
+        let (table, query) = (self.cx.attr_table(attr), Query::Attr(attr));
+        if let Some(name) = free_name.filter(|name| table.position(name).is_none()) {
+            let is_modifier =
+                self.operand(name).is_some_and(|o| o.shape.accepts == Accepts::Immediate);
+            if &**name == "_" {
+                return Ok(());
+            }
+            if !is_modifier && !(self.context.uses)(name) {
+                return Err(Diagnostic::unknown(
+                    item.span,
+                    &format!("unknown {}", attr.name()),
+                    name,
+                    attr.values(),
+                )
+                .note(
+                    "a new name here binds the attribute, but nothing uses this one; `_` skips it",
+                ));
+            }
+            let term = Term::query(query, path);
+            let value =
+                if table.rows.is_empty() { Value::Int(term) } else { Value::Row(table, term) };
+            self.binders.push((Ident { text: name.clone(), span: item.span }, Binder::Attr(value)));
+            return Ok(());
+        }
+        let value = self.cx.expecting(Expecting::Name, |cx| cx.eval(item, self.env))?;
+        let choices = if let Value::List(choices) = &value {
+            &choices[..]
+        } else {
+            std::slice::from_ref(&value)
+        };
+        let mut answers = Vec::new();
+        for choice in choices {
+            let index = match choice {
+                Value::Int(number) if table.rows.is_empty() => number.clone(),
+                _ => row_in(&table, choice, item.span)?.0,
+            };
+            match index.known().filter(|&index| index >= 0) {
+                Some(index) => answers.push(index as i32),
+                None => {
+                    return Err(Diagnostic::new(
+                        item.span,
+                        format!("`{choice}` is no {}", attr.name()),
+                    ));
+                }
+            }
+        }
+        self.test(path, query, answers);
+        Ok(())
+    }
+
+    /// Applies `-> T`, or the outputs of the instruction. Gives the number of results.
+    fn results(&mut self, op: Option<Op>, root: usize, span: Span) -> Result<usize> {
+        let mut count = None;
+        if let Some(returns) = self.context.returns
+            && let Count::List(len) = self.annotate(root, returns)?
+        {
+            count = Some(len as usize);
+        }
+        if let Some(form) = self.context.form {
+            for output in form.results().filter(|output| output.shape.len() > 0) {
+                self.set_shape(root, &output.shape, output.name.span)?;
+            }
+            count = Some(form.results().map(|output| output.shape.len() as usize).sum());
+        }
+        match (op.map_or(Some(1), |op| op.signature().results), count) {
+            (Some(wanted), Some(count)) if wanted != count => {
+                Err(Diagnostic::new(span, format!("this has {wanted} results, not {count}")))
+            }
+            (Some(wanted), _) => Ok(wanted),
+            (None, count) => {
+                let answers = vec![count.unwrap_or(1) as i32];
+                self.pattern.tests.push(Test {
+                    path: Path::ROOT,
+                    query: Query::ResultCount,
+                    answers,
+                });
+                Ok(count.unwrap_or(1))
+            }
+        }
+    }
+
+    fn finish(mut self, op: Option<Op>, results: usize) -> Result<Matched> {
+        let types = self.settle_types()?;
+        for (path, group, value, span) in std::mem::take(&mut self.literals) {
+            self.literal(path, self.groups[group].exact, &value, span)?;
+        }
+        let mut variables = Vec::new();
+        for (name, binder) in self.binders {
+            let value = match binder {
+                Binder::Attr(value) => value,
+                Binder::TypeOf(group) => Value::Type(Ty::Value(types[group].clone())),
+                Binder::Values { paths, is_list, group, constant } => {
+                    variables.push(name.clone());
+                    let ty = &types[group];
+                    let at = |&path| {
+                        Value::Program(Arg {
+                            source: Source::Matched { path, constant },
+                            ty: ty.clone(),
+                        })
+                    };
+                    if is_list {
+                        Value::List(paths.iter().map(at).collect())
+                    } else {
+                        at(&paths[0])
+                    }
+                }
+            };
+            self.env.bind(&name.text, value);
+        }
+        Ok(Matched {
+            op,
+            pattern: self.pattern,
+            conditions: self.conditions,
+            results: vec![types[0].clone(); results],
+            families: types.into_iter().zip(self.groups.iter().map(|group| group.family)).collect(),
+            variables,
+        })
+    }
+
+    /// Adds the tests on types, and gives the type of each group.
+    fn settle_types(&mut self) -> Result<Vec<Term>> {
+        for (whole, part, span) in self.wholes.clone() {
+            if let Some(ty) = self.groups[whole].exact {
+                let half = Type::int(ty.bits() / 2);
+                self.set_type(part, if ty.is_vector() { ty.element() } else { half }, span)?;
+                self.groups[part].is_implied = true;
+            }
+        }
+        for (a, b, span) in self.equal.clone() {
+            if let Some(ty) = self.groups[a].exact.or(self.groups[b].exact) {
+                self.set_type(a, ty, span).and_then(|()| self.set_type(b, ty, span))?;
+            }
+        }
+        let type_of =
+            |group: &Group| group.exact.map_or(Term::query(Query::Type, group.path), Term::from);
+        let mut types: Vec<_> = self.groups.iter().map(type_of).collect();
+        for &(a, b, span) in &self.equal {
+            self.conditions.check(types[a].clone().equals(types[b].clone()), span);
+            types[b] = types[a].clone();
+        }
+        for group in self.groups.iter().filter(|group| !group.is_implied) {
+            use Class::*;
+            let path = group.path;
+            let classes = match (group.exact, group.family) {
+                (Some(ty), _) => {
+                    self.pattern.specificity.types += 1;
+                    if !ty.fits_register() {
+                        let answers = vec![ptx_isel_tables::Word::to_word(ty) as i32];
+                        self.pattern.tests.push(Test { path, query: Query::Type, answers });
+                    }
+                    &[ty.class()][..]
+                }
+                (None, Family::Int) => &[I1, I8, I16, I32, I64, OtherInt],
+                (None, Family::Float) => &[F16, BF16, F32, F64, OtherFloat],
+                (None, Family::Any) => continue,
+            };
+            let answers = classes.iter().map(|&class| class as i32).collect();
+            self.pattern.tests.push(Test { path, query: Query::Class, answers });
+        }
+        Ok(types)
+    }
+
+    fn literal(&mut self, path: Path, ty: Option<Type>, value: &Value, span: Span) -> Result<()> {
+        let bits = match value {
+            Value::Bool(Term::Int(truth)) => -truth,
+            Value::Int(Term::Int(number)) => *number,
+            Value::Decimal(number) => float_bits(*number, ty, span)?,
+            other => return mismatch(span, "a pattern", other),
+        };
+        let signed =
+            ty.filter(|ty| ty.bits() <= 64).map_or(bits, |ty| ty.sign_extend(bits as u64).into());
+        match i32::try_from(signed) {
+            Ok(small) => self.test(path, Query::Signed, vec![small]),
+            Err(_) => {
+                self.pattern.specificity.shape += 1;
+                self.conditions
+                    .check(Term::query(Query::Signed, path).equals(Term::Int(signed)), span);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn too_many_attrs(op: Op, span: Span) -> Diagnostic {
+    let names: Vec<_> = op.signature().attrs.iter().map(|attr| attr.name()).collect();
+    Diagnostic::new(span, format!("`{}` has only the attributes <{}>", op.name(), names.join(", ")))
+}
+
+/// A decimal literal in the format `ty`, in every lane if that is packed.
+pub fn float_bits(number: f64, ty: Option<Type>, span: Span) -> Result<i128> {
+    let Some(ty) = ty else {
+        return Err(Diagnostic::new(span, "a decimal number needs a fixed type")
+            .help("write a family, as in `for T in [f32, f64]`"));
+    };
+    let inexact = || does_not_fit(span, format!("`{ty}` cannot hold {number:?} exactly"));
+    let lane = i128::from(float::narrow(number, ty.element()).ok_or_else(inexact)?);
+    Ok((0..ty.lanes().max(1)).fold(0, |all, _| all << ty.element().bits() | lane))
+}
+
+/// Whether a modifier or an immediate can be spelt in a name, and the values that it has.
+pub fn finite_values(shape: &Shape) -> Option<Vec<Value>> {
+    match &shape.domain {
+        Domain::Rows(table) => Some(
+            (0..table.rows.len())
+                .map(|row| Value::Row(table.clone(), Term::Int(row as i128)))
+                .collect(),
+        ),
+        Domain::Within(Value::List(items)) => Some(items.to_vec()),
+        _ if shape.ty.register() == Some(Type::I1) => {
+            Some([Term::FALSE, Term::TRUE].map(Value::Bool).into())
+        }
+        _ => None,
+    }
+}

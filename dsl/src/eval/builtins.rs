@@ -1,0 +1,145 @@
+//! Calls: of built-in functions, of `def`s, and of kinds of operand.
+
+use std::rc::Rc;
+
+use ptx_isel_tables::{Attr, Flag, Op, Query, Space, Type, UnaryOp};
+
+use super::{Cx, Env, Shape, Ty, Value, items, mismatch, number, row_in};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Arg, Source};
+use crate::source::Span;
+use crate::syntax::{Call, Def, Expr, Ident, Item};
+use crate::term::Term;
+
+const FUNCTIONS: [&str; 9] =
+    ["bytes", "element", "known_zeros", "lanes", "len", "ptr", "type", "unsigned", "has"];
+
+impl Cx<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span, env: &mut Env) -> Result<Value> {
+        let name = self.callee(&call.callee, env);
+        if let Some(op) = Op::from_name(&name).filter(|op| !op.is_internal()) {
+            return self.pending_op(op, call, span, env);
+        }
+        match self.item(&name) {
+            Some(Item::Inst(inst)) => self.pending_inst(&inst.name, call, span, env),
+            Some(Item::Def(def @ Def { params: Some(params), .. })) => {
+                let mut inner = self.arguments(params, call, env)?;
+                self.apply(def, call.callee.span, &mut inner)
+            }
+            Some(Item::Operand(kind)) => {
+                let mut inner = self.arguments(&kind.params, call, env)?;
+                let shape = self.shape(&kind.ty, &mut inner)?;
+                Ok(Value::Shape(Rc::new(Shape { kind: Some(self.operand_kind(kind)?), ..shape })))
+            }
+            Some(Item::Broken(_)) => Err(Diagnostic::already_reported()),
+            _ => self.builtin(&name, call, env),
+        }
+    }
+
+    /// What a call names: a family's variable stands for the operation of the same name.
+    pub fn callee(&self, callee: &Ident, env: &Env) -> Rc<str> {
+        env.get(&callee.text).and_then(Value::name).unwrap_or_else(|| callee.text.clone())
+    }
+
+    pub fn unknown_operation(&self, callee: &Ident, name: &str, ops_only: bool) -> Diagnostic {
+        let ops = Op::ALL.iter().filter(|op| !op.is_internal()).map(|op| op.name());
+        let callable =
+            self.declared(|item| matches!(item, Item::Inst(_) | Item::Def(_) | Item::Operand(_)));
+        let others = callable.chain(FUNCTIONS).chain(UnaryOp::NAMES.iter().copied());
+        let is_upper_case = name.starts_with(|c: char| c.is_ascii_uppercase());
+        let what =
+            if is_upper_case && !ops_only { "unknown instruction" } else { "unknown operation" };
+        Diagnostic::unknown(callee.span, what, name, ops.chain(others.filter(|_| !ops_only)))
+    }
+
+    fn positional<'c>(call: &'c Call, counts: &[usize]) -> Result<Vec<&'c Expr>> {
+        let plain = call.angles.is_empty() && call.args.iter().all(|arg| arg.name.is_none());
+        if !plain || !counts.contains(&call.args.len()) {
+            let (name, count) = (&call.callee.text, counts[0]);
+            let message = format!(
+                "`{name}` takes {count} unnamed argument{}",
+                if count == 1 { "" } else { "s" }
+            );
+            return Err(Diagnostic::new(call.callee.span, message));
+        }
+        Ok(call.args.iter().map(|arg| &arg.value).collect())
+    }
+
+    fn arguments(&mut self, params: &[Ident], call: &Call, env: &mut Env) -> Result<Env> {
+        let mut inner = Env::default();
+        for (param, arg) in params.iter().zip(Self::positional(call, &[params.len()])?) {
+            inner.bind(&param.text, self.eval(arg, env)?);
+        }
+        Ok(inner)
+    }
+
+    fn builtin(&mut self, name: &str, call: &Call, env: &mut Env) -> Result<Value> {
+        let op = UnaryOp::from_name(name);
+        if op.is_none() && !FUNCTIONS.contains(&name) {
+            return Err(self.unknown_operation(&call.callee, name, false));
+        }
+        let args = Self::positional(call, if name == "ptr" { &[1, 2] } else { &[1] })?;
+        if name == "has" {
+            let (flag, span) = (args[0].as_name().map_or("", |name| name), args[0].span);
+            let unknown = || Diagnostic::unknown(span, "unknown flag", flag, Flag::NAMES);
+            let flag = Flag::from_name(flag).ok_or_else(unknown)?;
+            return Ok(Value::Bool(Term::query(Query::Flag(flag), ptx_isel_tables::Path::ROOT)));
+        }
+        let (value, span) = (self.eval(args[0], env)?, args[0].span);
+        let known_type = |cx: &mut Self| {
+            let message = "this type must not depend on the program";
+            cx.type_of(&value, span)?.known_type().ok_or_else(|| Diagnostic::new(span, message))
+        };
+        Ok(match (op, name) {
+            (Some(UnaryOp::Bits), _) => {
+                Value::Int(self.type_of(&value, span)?.unary(UnaryOp::Bits))
+            }
+            (Some(op @ (UnaryOp::IsInt | UnaryOp::IsFloat)), _) => {
+                Value::Bool(self.type_of(&value, span)?.unary(op))
+            }
+            (Some(op @ UnaryOp::IsPow2), _) => Value::Bool(number(&value, span)?.unary(op)),
+            (Some(op @ UnaryOp::IntType), _) => {
+                Value::Type(Ty::Value(number(&value, span)?.unary(op)))
+            }
+            (Some(op), _) => Value::Int(number(&value, span)?.unary(op)),
+            (_, "type") => Value::Type(Ty::Value(self.type_of(&value, span)?)),
+            (_, "bytes") => Value::int(known_type(self)?.bytes().into()),
+            (_, "lanes") => Value::int(known_type(self)?.lanes().max(1).into()),
+            (_, "element") => known_type(self)?.element().into(),
+            (_, "len") => Value::int(items(&value, span)?.len() as i128),
+            (_, "ptr") => {
+                let space = row_in(&self.attr_table(Attr::Space), &value, span)?.0;
+                let always_wide = [Space::Generic, Space::Global].map(|s| Term::Int(s as i128));
+                let width = match args.get(1) {
+                    Some(width) => self.value_type(width, env)?.known_type(),
+                    None if space == Term::Int(Space::Tensor as i128) => Some(Type::I32),
+                    None => always_wide.contains(&space).then_some(Type::I64),
+                };
+                Value::Type(Ty::Pointer { space, width })
+            }
+            (_, _) => match value {
+                Value::Program(Arg { source: Source::Matched { path, constant }, .. })
+                    if constant || name == "known_zeros" =>
+                {
+                    let query =
+                        if name == "unsigned" { Query::Unsigned } else { Query::KnownZeros };
+                    Value::Int(Term::query(query, path))
+                }
+                other if name == "unsigned" => return mismatch(span, "a `const` variable", &other),
+                other => return mismatch(span, "a variable of the pattern", &other),
+            },
+        })
+    }
+
+    /// A type, the type that a row is named after, or the type of a value of the program.
+    fn type_of(&mut self, value: &Value, span: Span) -> Result<Term> {
+        let named = || value.name().and_then(|name| Type::from_name(&name)).map(Term::from);
+        let ty = match value {
+            Value::Type(Ty::Value(ty)) => Some(ty.clone()),
+            Value::Type(ty) => ty.register().map(Term::from),
+            Value::Program(_) | Value::Pending(_) => self.inferred_type(value),
+            _ => named(),
+        };
+        ty.map_or_else(|| mismatch(span, "a type, or a value whose type is known", value), Ok)
+    }
+}

@@ -1,0 +1,130 @@
+//! The text of a description: its files, and places in them.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::Diagnostic;
+use crate::syntax::{self, Item};
+
+/// A description's first file, and the way to read it and those that it includes.
+#[derive(Clone, Copy)]
+pub struct Root<'a> {
+    /// As messages should show it.
+    pub path: &'a Path,
+    pub read: &'a dyn Fn(&Path) -> io::Result<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, other: Span) -> Span {
+        Span { end: other.end, ..self }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub struct File {
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    files: Vec<File>,
+    last_root: usize,
+}
+
+/// The state of one walk over includes.
+struct Loader<'a> {
+    root: Root<'a>,
+    /// The files that are being read, outermost first.
+    open: Vec<PathBuf>,
+    items: Vec<Item>,
+    errors: &'a mut Vec<Diagnostic>,
+}
+
+impl Sources {
+    const MAX_INCLUDE_DEPTH: usize = 64;
+
+    /// Reads and parses a root and its includes, and gives their items in order.
+    pub fn load(&mut self, root: Root<'_>, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
+        self.last_root = self.files.len();
+        let mut loader = Loader { root, open: Vec::new(), items: Vec::new(), errors };
+        self.include(&mut loader, normalize(root.path), None);
+        loader.items
+    }
+
+    fn include(&mut self, loader: &mut Loader<'_>, path: PathBuf, at: Option<Span>) {
+        let mut fail = |message: String| loader.errors.push(Diagnostic::maybe_at(at, message));
+        if let Some(first) = loader.open.iter().position(|open| *open == path) {
+            let cycle = loader.open[first..].iter().chain([&path]).map(|p| p.display().to_string());
+            return fail(format!("circular include: {}", cycle.collect::<Vec<_>>().join(" -> ")));
+        }
+        if loader.open.len() == Self::MAX_INCLUDE_DEPTH {
+            return fail(format!("includes are nested more than {} deep", Self::MAX_INCLUDE_DEPTH));
+        }
+        if self.files[self.last_root..].iter().any(|file| file.path == path) {
+            return;
+        }
+        let text = match (loader.root.read)(&path) {
+            Ok(text) => text.trim_start_matches('\u{FEFF}').to_owned(),
+            Err(error) => return fail(format!("cannot read `{}`: {error}", path.display())),
+        };
+        let items = syntax::parse(&text, self.files.len() as u32, loader.errors);
+        let line_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
+        self.files.push(File { path: path.clone(), text, line_starts });
+        loader.open.push(path.clone());
+        for item in items {
+            match item {
+                Item::Include(name) => {
+                    let next = normalize(&path.with_file_name(&*name.text));
+                    self.include(loader, next, Some(name.span));
+                }
+                item => loader.items.push(item),
+            }
+        }
+        loader.open.pop();
+    }
+
+    pub fn file(&self, span: Span) -> &File {
+        &self.files[span.file as usize]
+    }
+
+    /// The text at a span, on one line.
+    pub fn quote(&self, span: Span) -> String {
+        self.file(span).text[span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// `file:line`
+    pub fn origin(&self, span: Span) -> String {
+        let file = self.file(span);
+        let line = file.line_starts.partition_point(|&start| start <= span.start) + 1;
+        format!("{}:{line}", file.path.display())
+    }
+
+    pub fn last_root_files(&self) -> Vec<PathBuf> {
+        self.files[self.last_root..].iter().map(|file| file.path.clone()).collect()
+    }
+}
+
+/// Takes `.` and `..` out of a path, so that each file has one name.
+fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}

@@ -1,0 +1,97 @@
+//! Merges ranked patterns into a decision tree, which asks no question twice.
+
+use std::collections::BTreeSet;
+
+use ptx_isel_tables::layout::{self, Case, Node, Tree};
+use ptx_isel_tables::{Ref, Writer};
+use rustc_hash::FxHashMap;
+
+use crate::model::Test;
+
+pub struct Candidate<'a> {
+    /// In an order in which they can be made.
+    pub tests: &'a [Test],
+    pub rule: Ref<layout::Rule>,
+    /// It applies whenever its tests pass.
+    pub is_unconditional: bool,
+}
+
+/// The candidates still in the running, best first, each with the tests that it has yet to pass.
+type Remaining = Vec<(usize, Vec<usize>)>;
+
+/// The tree finds the first of `candidates` that applies.
+pub fn build(candidates: &[Candidate<'_>], writer: &mut Writer) -> Tree {
+    let all =
+        candidates.iter().enumerate().map(|(at, c)| (at, (0..c.tests.len()).collect())).collect();
+    Builder { candidates, writer, built: FxHashMap::default() }.node(all)
+}
+
+struct Builder<'a> {
+    candidates: &'a [Candidate<'a>],
+    writer: &'a mut Writer,
+    built: FxHashMap<Remaining, Tree>,
+}
+
+impl Builder<'_> {
+    fn node(&mut self, mut remaining: Remaining) -> Tree {
+        let is_certain = |(at, tests): &(usize, Vec<usize>)| {
+            tests.is_empty() && self.candidates[*at].is_unconditional
+        };
+        if let Some(certain) = remaining.iter().position(is_certain) {
+            remaining.truncate(certain + 1);
+        }
+        // Candidates that have passed their tests are tried in turn. This loops rather than
+        // recurses, as any number of rules may differ only in their conditions.
+        let passed = remaining.iter().take_while(|(_, tests)| tests.is_empty()).count();
+        let undecided = remaining.split_off(passed);
+        let mut tree = match self.built.get(&undecided) {
+            Some(&tree) => tree,
+            None => self.switch(undecided),
+        };
+        for (at, _) in remaining.into_iter().rev() {
+            tree = Some(
+                self.writer.add(Node::Try { rule: self.candidates[at].rule, otherwise: tree }),
+            );
+        }
+        tree
+    }
+
+    /// Asks the next question of the best candidate, on behalf of all that ask it.
+    fn switch(&mut self, remaining: Remaining) -> Tree {
+        let candidates = self.candidates;
+        let (best, tests) = remaining.first()?;
+        let Test { path, query, .. } = candidates[*best].tests[tests[0]];
+        let asks = |at: usize, test: usize| {
+            let test = &candidates[at].tests[test];
+            (test.path == path && test.query == query).then_some(&test.answers)
+        };
+        let askers = remaining
+            .iter()
+            .flat_map(|(at, tests)| tests.iter().filter_map(|&test| asks(*at, test)));
+        let answers: BTreeSet<i32> = askers.flatten().copied().collect();
+        let mut given = |answer: Option<i32>| {
+            let mut next = Remaining::new();
+            for (at, tests) in &remaining {
+                let passes = |&test: &usize| {
+                    asks(*at, test).is_none_or(|ok| answer.is_some_and(|a| ok.contains(&a)))
+                };
+                if tests.iter().all(passes) {
+                    next.push((
+                        *at,
+                        tests.iter().copied().filter(|&test| asks(*at, test).is_none()).collect(),
+                    ));
+                }
+            }
+            self.node(next)
+        };
+        let otherwise = given(None);
+        let cases = answers
+            .into_iter()
+            .map(|answer| Case { answer: answer as u32, next: given(Some(answer)) });
+        let cases: Vec<_> = cases.filter(|case| case.next != otherwise).collect();
+        let cases = self.writer.list(&cases);
+        let tree = Some(self.writer.add(Node::Switch { query, path, cases, otherwise }));
+        self.built.insert(remaining, tree);
+        tree
+    }
+}
