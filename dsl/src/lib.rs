@@ -23,7 +23,7 @@ mod tree;
 use std::path::PathBuf;
 
 pub use diagnostic::Diagnostics;
-pub use source::Root;
+pub use source::{Outline, Root};
 
 /// A description that has passed every check.
 pub struct Description {

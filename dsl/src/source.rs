@@ -14,6 +14,28 @@ pub struct Root<'a> {
     pub read: &'a dyn Fn(&Path) -> io::Result<String>,
 }
 
+/// What can be told of a description without checking it.
+pub struct Outline {
+    /// The root and all that it includes.
+    pub files: Vec<PathBuf>,
+    /// The names in its `target` declarations.
+    pub processors: Vec<String>,
+}
+
+impl Root<'_> {
+    /// Parses the files, passing over any errors.
+    pub fn outline(self) -> Outline {
+        let mut sources = Sources::default();
+        let mut processors = Vec::new();
+        for item in sources.load(self, &mut Vec::new()) {
+            if let Item::Target { names, .. } = item {
+                processors.extend(names.iter().map(|name| name.text.to_string()));
+            }
+        }
+        Outline { files: sources.last_root_files(), processors }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: u32,
