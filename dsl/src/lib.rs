@@ -14,6 +14,7 @@ mod elaborate;
 mod encode;
 mod eval;
 mod model;
+mod show;
 mod source;
 mod syntax;
 mod targets;
@@ -23,11 +24,14 @@ mod tree;
 use std::path::PathBuf;
 
 pub use diagnostic::Diagnostics;
+pub use show::UnknownName;
 pub use source::{Outline, Root};
 
 /// A description that has passed every check.
 pub struct Description {
     sources: source::Sources,
+    /// Those of its own files, without the base's.
+    items: Vec<syntax::Item>,
     model: model::Model,
     rules: check::RankedRules,
 }
@@ -43,7 +47,7 @@ impl Description {
         let model = elaborate::elaborate(&sources, &inherited, &own, &mut errors);
         let rules = check::check(&model, &mut errors);
         if errors.is_empty() {
-            Ok(Description { sources, model, rules })
+            Ok(Description { sources, items: own, model, rules })
         } else {
             Err(Diagnostics::new(sources, errors))
         }

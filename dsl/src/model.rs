@@ -15,6 +15,8 @@ use crate::term::{Leaf, Term};
 pub struct Model {
     pub targets: Targets,
     pub forms: Vec<Rc<Form>>,
+    /// The names of the kinds of operand that are in use.
+    pub kinds: Vec<Rc<str>>,
     pub rules: Vec<Rule>,
     pub intrinsics: Vec<Intrinsic>,
     /// The left sides that gave no rule at all.

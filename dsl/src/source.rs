@@ -133,6 +133,16 @@ impl Sources {
         format!("{}:{line}", file.path.display())
     }
 
+    /// The `///` lines just above the line of a span.
+    pub fn doc_comment(&self, span: Span) -> Vec<&str> {
+        let before = &self.file(span).text[..span.start as usize];
+        let above = before.rsplit('\n').skip(1);
+        let mut lines: Vec<_> =
+            above.map_while(|line| Some(line.trim().strip_prefix("///")?.trim())).collect();
+        lines.reverse();
+        lines
+    }
+
     pub fn last_root_files(&self) -> Vec<PathBuf> {
         self.files[self.last_root..].iter().map(|file| file.path.clone()).collect()
     }

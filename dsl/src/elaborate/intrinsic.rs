@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::{Accepts, ArgType, Phase};
 use ptx_isel_tables::{Attr, BinaryOp, Op, Path, Query, Space};
 
-use super::pattern::{Matched, finite_values};
+use super::pattern::Matched;
 use super::rule::Draft;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{self, Cx, Domain, Env, Expecting, Shape, Ty, Value};
@@ -197,7 +197,7 @@ impl Cx<'_> {
         for input in
             form.inputs.iter().filter(|input| name.mentions(&|used| *used == *input.name.text))
         {
-            let values = match finite_values(&input.shape) {
+            let values = match input.shape.finite_values() {
                 _ if input.shape.len() == 0 => vec![Value::Nothing],
                 Some(values) if input.shape.accepts == Accepts::Immediate => values,
                 _ => {

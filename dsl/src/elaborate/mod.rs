@@ -1,6 +1,7 @@
 //! Expands declarations into forms and rules.
 
 mod family;
+mod fit;
 mod form;
 mod instruction;
 mod intrinsic;

@@ -3,7 +3,7 @@
 use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{BinaryOp, Family, Flag, Flags, Op, Slot, Type, UnaryOp};
 
-use super::pattern::{check_arity, check_family, fixed_type, too_many_attrs};
+use super::fit::{check_arity, check_family, fixed_type, too_many_attrs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Cx, Emission, Env, Expecting, Given, Pending, Value, number, row_in};
 use crate::model::{Arg, Operation, Step};

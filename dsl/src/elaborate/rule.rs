@@ -241,11 +241,11 @@ impl Cx<'_> {
 
     /// The number of a kind of operand. Its alternatives become rules when it is first used.
     pub fn operand_kind(&mut self, kind: &OperandKind) -> Result<usize> {
-        if let Some(index) = self.kinds.iter().position(|name| *name == kind.name.text) {
+        if let Some(index) = self.model.kinds.iter().position(|name| *name == kind.name.text) {
             return Ok(index);
         }
-        let index = self.kinds.len();
-        self.kinds.push(kind.name.text.clone());
+        let index = self.model.kinds.len();
+        self.model.kinds.push(kind.name.text.clone());
         let outer = std::mem::take(&mut self.sequence);
         for (position, alternative) in kind.alternatives.iter().enumerate() {
             let rule = self.expecting(Expecting::Name, |cx| cx.alternative(kind, alternative));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Effects, Family, Type};
 
-use super::pattern::float_bits;
+use super::fit::float_bits;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Cx, Emission, Env, Given, Pending, Value, mismatch};
 use crate::model::{Arg, Conditions, Source, Step};

@@ -2,6 +2,8 @@
 //! the program or the target decides.
 
 mod builtins;
+mod context;
+mod declarations;
 mod globals;
 mod operators;
 mod template;
@@ -12,7 +14,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::Accepts;
 use ptx_isel_tables::{Mode, Query, Setting, Type, UnaryOp};
 
-pub use globals::{Cx, Expecting};
+pub use context::{Cx, Expecting};
 pub use operators::{equal, row_in, version};
 pub use template::walk_text;
 pub use value::*;
@@ -266,9 +268,7 @@ pub fn items(value: &Value, span: Span) -> Result<Rc<[Value]>> {
         Value::Range(..) => {
             return Err(Diagnostic::new(span, format!("this range has over {MAX_LIST} items")));
         }
-        Value::Table(table) => (0..table.rows.len())
-            .map(|row| Value::Row(table.clone(), Term::Int(row as i128)))
-            .collect(),
+        Value::Table(table) => Table::values(table).collect(),
         other => return mismatch(span, "a list, a range or a table", other),
     })
 }

@@ -1,15 +1,38 @@
 //! Templates: strings and intrinsic names with values spliced in.
 
-use super::{Cx, Env, Ty, Value, mismatch};
-use crate::diagnostic::Result;
+use std::rc::Rc;
+
+use super::{Cx, Env, Expecting, Ty, Value, mismatch};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Piece;
 use crate::source::Span;
-use crate::syntax::Part;
+use crate::syntax::{Expr, Part};
 use crate::term::{Leaf, Term};
 
 impl Cx<'_> {
     pub(super) fn template(&mut self, parts: &[Part], env: &mut Env) -> Result<Vec<Piece>> {
         Ok(self.splice(parts, env)?.0)
+    }
+
+    pub fn text(&mut self, expr: &Expr, env: &mut Env) -> Result<Rc<[Piece]>> {
+        match self.expecting(Expecting::Operand, |cx| cx.eval(expr, env))? {
+            Value::Text(pieces) => Ok(pieces),
+            other => mismatch(expr.span, "a string", &other),
+        }
+    }
+
+    pub fn known_text(&mut self, expr: &Expr, env: &mut Env) -> Result<String> {
+        Self::plain_text(&self.text(expr, env)?, expr.span)
+    }
+
+    pub fn plain_text(pieces: &[Piece], span: Span) -> Result<String> {
+        match pieces {
+            [] => Ok(String::new()),
+            [Piece::Text(text)] => Ok(text.clone()),
+            _ => {
+                Err(Diagnostic::new(span, "this text must not depend on the program or the target"))
+            }
+        }
     }
 
     /// Gives the pieces, and the condition that no spliced value is empty.

@@ -117,6 +117,18 @@ impl Shape {
         }
     }
 
+    /// The values of a modifier or an immediate, if they can be listed.
+    pub fn finite_values(&self) -> Option<Vec<Value>> {
+        match &self.domain {
+            Domain::Rows(table) => Some(Table::values(table).collect()),
+            Domain::Within(Value::List(items)) => Some(items.to_vec()),
+            _ if self.ty.register() == Some(Type::I1) => {
+                Some([Term::FALSE, Term::TRUE].map(Value::Bool).into())
+            }
+            _ => None,
+        }
+    }
+
     /// The value that an operand of this shape has, given those of its elements.
     pub fn gather(&self, element: impl FnMut(u32) -> Value) -> Value {
         let mut elements = (0..self.len()).map(element);
@@ -159,6 +171,10 @@ impl Table {
     pub fn of_attr(attr: Attr) -> Table {
         let names = attr.values().iter().map(|&name| name.into());
         Table { name: attr.name().into(), ..Table::of_names(names) }
+    }
+
+    pub fn values(table: &Rc<Table>) -> impl Iterator<Item = Value> {
+        (0..table.rows.len()).map(|row| Value::Row(table.clone(), Term::Int(row as i128)))
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

@@ -1,12 +1,17 @@
 //! The left side of a rule: turns a tree into tests, and gives its variables their types.
 
+mod attributes;
+mod types;
+
 use std::rc::Rc;
 
 use ptx_isel_tables::layout::Accepts;
-use ptx_isel_tables::{Attr, Class, Effects, Family, Flag, Op, Path, Query, Slot, Type, float};
+use ptx_isel_tables::{Effects, Family, Op, Path, Query, Slot, Type};
 
+use self::types::Group;
+use super::fit::{check_arity, float_bits};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Count, Cx, Domain, Env, Expecting, Shape, Ty, Value, mismatch, row_in};
+use crate::eval::{Count, Cx, Env, Ty, Value, mismatch};
 use crate::model::{Arg, Conditions, Form, Operand, Pattern, Source, Test};
 use crate::source::Span;
 use crate::syntax::{self, Call, Expr, ExprKind, Ident, Marker};
@@ -34,16 +39,6 @@ pub struct Context<'a> {
     pub returns: Option<&'a Expr>,
     /// Whether the rest of the rule uses a name.
     pub uses: &'a dyn Fn(&str) -> bool,
-}
-
-/// Values that have one type.
-struct Group {
-    /// The first of them.
-    path: Path,
-    family: Family,
-    exact: Option<Type>,
-    /// The operation's signature fixes the type, so there is nothing to test.
-    is_implied: bool,
 }
 
 /// What a name stands for, once the types are known.
@@ -101,53 +96,7 @@ impl Cx<'_> {
     }
 }
 
-fn does_not_fit(span: Span, message: String) -> Diagnostic {
-    Diagnostic::new(span, format!("the types do not fit: {message}"))
-}
-
-pub fn check_family(ty: Type, family: Family, span: Span) -> Result<()> {
-    match family {
-        Family::Int if !ty.element().is_int() => {
-            Err(does_not_fit(span, format!("expected an integer, found `{ty}`")))
-        }
-        Family::Float if !ty.element().is_float() => {
-            Err(does_not_fit(span, format!("expected a float, found `{ty}`")))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// The type of a slot that has only one.
-pub fn fixed_type(slot: Slot) -> Option<Type> {
-    match slot {
-        Slot::Bool => Some(Type::I1),
-        Slot::I32 => Some(Type::I32),
-        Slot::I64 => Some(Type::I64),
-        Slot::Symbol | Slot::Symbols => Some(Type::SYMBOL),
-        Slot::Nothing => Some(Type::VOID),
-        Slot::T | Slot::U | Slot::Address => None,
-    }
-}
-
-pub fn check_arity(op: Op, count: usize, span: Span) -> Result<()> {
-    let signature = op.signature();
-    let wanted = signature.params.len();
-    if count == wanted || signature.variadic && count > wanted {
-        return Ok(());
-    }
-    let plural = if wanted == 1 { "" } else { "s" };
-    Err(Diagnostic::new(
-        span,
-        format!("`{}` takes {wanted} operand{plural}, not {count}", op.name()),
-    ))
-}
-
 impl<'a> Walker<'a, '_> {
-    fn new_group(&mut self, path: Path, family: Family) -> usize {
-        self.groups.push(Group { path, family, exact: None, is_implied: false });
-        self.groups.len() - 1
-    }
-
     fn test(&mut self, path: Path, query: Query, answers: Vec<i32>) {
         self.pattern.specificity.shape += 1;
         self.pattern.tests.push(Test { path, query, answers });
@@ -159,64 +108,6 @@ impl<'a> Walker<'a, '_> {
 
     fn binder(&self, name: &str) -> Option<&Binder> {
         self.binders.iter().find(|(bound, _)| *bound.text == *name).map(|(_, binder)| binder)
-    }
-
-    fn set_type(&mut self, group: usize, ty: Type, span: Span) -> Result<()> {
-        let group = &mut self.groups[group];
-        check_family(ty, group.family, span)?;
-        match group.exact.replace(ty) {
-            Some(other) if other != ty => {
-                Err(does_not_fit(span, format!("expected `{other}`, found `{ty}`")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn set_slot(&mut self, group: usize, slot: Slot, family: Family, span: Span) -> Result<()> {
-        if let Some(ty) = fixed_type(slot) {
-            self.set_type(group, ty, span)?;
-            self.groups[group].is_implied = true;
-            return Ok(());
-        }
-        let group = &mut self.groups[group];
-        group.is_implied |= slot == Slot::Address;
-        match (group.exact, group.family, family) {
-            (Some(ty), ..) => check_family(ty, family, span),
-            (_, Family::Int, Family::Float) | (_, Family::Float, Family::Int) => {
-                Err(does_not_fit(span, "this is used as an integer and as a float".into()))
-            }
-            (_, Family::Any, _) => {
-                group.family = family;
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Handles the `T` of `x: T`. A new name that is one capital letter stands for any type.
-    fn annotate(&mut self, group: usize, ty: &Expr) -> Result<Count> {
-        if let Some(name) = ty.as_name().filter(|name| self.env.get(name).is_none())
-            && matches!(name.as_bytes(), [b'A'..=b'Z'])
-        {
-            match self.binder(name) {
-                Some(&Binder::TypeOf(other)) => self.equal.push((other, group, ty.span)),
-                _ => self
-                    .binders
-                    .push((Ident { text: name.clone(), span: ty.span }, Binder::TypeOf(group))),
-            }
-            return Ok(Count::One);
-        }
-        let shape = self.cx.shape(ty, self.env)?;
-        self.set_shape(group, &shape, ty.span)?;
-        Ok(shape.count)
-    }
-
-    fn set_shape(&mut self, group: usize, shape: &Shape, span: Span) -> Result<()> {
-        match (shape.ty.register(), &shape.ty) {
-            (Some(ty), _) => self.set_type(group, ty, span),
-            (None, Ty::Pointer { .. }) => self.set_slot(group, Slot::Address, Family::Int, span),
-            (None, _) => Ok(()),
-        }
     }
 
     /// Gives the operation at `path`, if the pattern there names one.
@@ -392,81 +283,6 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// Handles `op<...>`: flags, and then attributes in order or the type of the result.
-    fn angles(&mut self, op: Op, angles: &[Expr], path: Path, result: usize) -> Result<()> {
-        let mut attrs = op.signature().attrs.iter();
-        for item in angles {
-            let free_name = item.as_name().filter(|name| self.env.get(name).is_none());
-            if let Some(flag) = free_name.and_then(|name| Flag::from_name(name)) {
-                self.test(path, Query::Flag(flag), vec![1]);
-            } else if let Some(&attr) = attrs.next() {
-                self.attribute(attr, item, free_name, path)?;
-            } else if op.signature().attrs.is_empty() {
-                self.annotate(result, item)?;
-            } else {
-                return Err(too_many_attrs(op, item.span));
-            }
-        }
-        Ok(())
-    }
-
-    fn attribute(
-        &mut self,
-        attr: Attr,
-        item: &Expr,
-        free_name: Option<&Rc<str>>,
-        path: Path,
-    ) -> Result<()> {
-        let (table, query) = (self.cx.attr_table(attr), Query::Attr(attr));
-        if let Some(name) = free_name.filter(|name| table.position(name).is_none()) {
-            let is_modifier =
-                self.operand(name).is_some_and(|o| o.shape.accepts == Accepts::Immediate);
-            if &**name == "_" {
-                return Ok(());
-            }
-            if !is_modifier && !(self.context.uses)(name) {
-                return Err(Diagnostic::unknown(
-                    item.span,
-                    &format!("unknown {}", attr.name()),
-                    name,
-                    attr.values(),
-                )
-                .note(
-                    "a new name here binds the attribute, but nothing uses this one; `_` skips it",
-                ));
-            }
-            let term = Term::query(query, path);
-            let value =
-                if table.rows.is_empty() { Value::Int(term) } else { Value::Row(table, term) };
-            self.binders.push((Ident { text: name.clone(), span: item.span }, Binder::Attr(value)));
-            return Ok(());
-        }
-        let value = self.cx.expecting(Expecting::Name, |cx| cx.eval(item, self.env))?;
-        let choices = if let Value::List(choices) = &value {
-            &choices[..]
-        } else {
-            std::slice::from_ref(&value)
-        };
-        let mut answers = Vec::new();
-        for choice in choices {
-            let index = match choice {
-                Value::Int(number) if table.rows.is_empty() => number.clone(),
-                _ => row_in(&table, choice, item.span)?.0,
-            };
-            match index.known().filter(|&index| index >= 0) {
-                Some(index) => answers.push(index as i32),
-                None => {
-                    return Err(Diagnostic::new(
-                        item.span,
-                        format!("`{choice}` is no {}", attr.name()),
-                    ));
-                }
-            }
-        }
-        self.test(path, query, answers);
-        Ok(())
-    }
-
     /// Applies `-> T`, or the outputs of the instruction. Gives the number of results.
     fn results(&mut self, op: Option<Op>, root: usize, span: Span) -> Result<usize> {
         let mut count = None;
@@ -536,49 +352,6 @@ impl<'a> Walker<'a, '_> {
         })
     }
 
-    /// Adds the tests on types, and gives the type of each group.
-    fn settle_types(&mut self) -> Result<Vec<Term>> {
-        for (whole, part, span) in self.wholes.clone() {
-            if let Some(ty) = self.groups[whole].exact {
-                let half = Type::int(ty.bits() / 2);
-                self.set_type(part, if ty.is_vector() { ty.element() } else { half }, span)?;
-                self.groups[part].is_implied = true;
-            }
-        }
-        for (a, b, span) in self.equal.clone() {
-            if let Some(ty) = self.groups[a].exact.or(self.groups[b].exact) {
-                self.set_type(a, ty, span).and_then(|()| self.set_type(b, ty, span))?;
-            }
-        }
-        let type_of =
-            |group: &Group| group.exact.map_or(Term::query(Query::Type, group.path), Term::from);
-        let mut types: Vec<_> = self.groups.iter().map(type_of).collect();
-        for &(a, b, span) in &self.equal {
-            self.conditions.check(types[a].clone().equals(types[b].clone()), span);
-            types[b] = types[a].clone();
-        }
-        for group in self.groups.iter().filter(|group| !group.is_implied) {
-            use Class::*;
-            let path = group.path;
-            let classes = match (group.exact, group.family) {
-                (Some(ty), _) => {
-                    self.pattern.specificity.types += 1;
-                    if !ty.fits_register() {
-                        let answers = vec![ptx_isel_tables::Word::to_word(ty) as i32];
-                        self.pattern.tests.push(Test { path, query: Query::Type, answers });
-                    }
-                    &[ty.class()][..]
-                }
-                (None, Family::Int) => &[I1, I8, I16, I32, I64, OtherInt],
-                (None, Family::Float) => &[F16, BF16, F32, F64, OtherFloat],
-                (None, Family::Any) => continue,
-            };
-            let answers = classes.iter().map(|&class| class as i32).collect();
-            self.pattern.tests.push(Test { path, query: Query::Class, answers });
-        }
-        Ok(types)
-    }
-
     fn literal(&mut self, path: Path, ty: Option<Type>, value: &Value, span: Span) -> Result<()> {
         let bits = match value {
             Value::Bool(Term::Int(truth)) => -truth,
@@ -597,37 +370,5 @@ impl<'a> Walker<'a, '_> {
             }
         }
         Ok(())
-    }
-}
-
-pub fn too_many_attrs(op: Op, span: Span) -> Diagnostic {
-    let names: Vec<_> = op.signature().attrs.iter().map(|attr| attr.name()).collect();
-    Diagnostic::new(span, format!("`{}` has only the attributes <{}>", op.name(), names.join(", ")))
-}
-
-/// A decimal literal in the format `ty`, in every lane if that is packed.
-pub fn float_bits(number: f64, ty: Option<Type>, span: Span) -> Result<i128> {
-    let Some(ty) = ty else {
-        return Err(Diagnostic::new(span, "a decimal number needs a fixed type")
-            .help("write a family, as in `for T in [f32, f64]`"));
-    };
-    let inexact = || does_not_fit(span, format!("`{ty}` cannot hold {number:?} exactly"));
-    let lane = i128::from(float::narrow(number, ty.element()).ok_or_else(inexact)?);
-    Ok((0..ty.lanes().max(1)).fold(0, |all, _| all << ty.element().bits() | lane))
-}
-
-/// Whether a modifier or an immediate can be spelt in a name, and the values that it has.
-pub fn finite_values(shape: &Shape) -> Option<Vec<Value>> {
-    match &shape.domain {
-        Domain::Rows(table) => Some(
-            (0..table.rows.len())
-                .map(|row| Value::Row(table.clone(), Term::Int(row as i128)))
-                .collect(),
-        ),
-        Domain::Within(Value::List(items)) => Some(items.to_vec()),
-        _ if shape.ty.register() == Some(Type::I1) => {
-            Some([Term::FALSE, Term::TRUE].map(Value::Bool).into())
-        }
-        _ => None,
     }
 }
