@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::{Accepts, ArgType, Phase};
 use ptx_isel_tables::{Attr, BinaryOp, Op, Path, Query, Space};
 
-use super::pattern::Matched;
+use super::pattern::{Matched, new_type_variable};
 use super::rule::Draft;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{self, Cx, Domain, Env, Expecting, Shape, Ty, Value};
@@ -122,6 +122,9 @@ impl Cx<'_> {
         let mut head = Head::default();
         self.written_params(args, None, &mut head, env)?;
         if let Some(returns) = returns {
+            if let Some(name) = new_type_variable(returns, env) {
+                env.bind(name, Value::Type(Ty::Value(Term::query(Query::Type, Path::ROOT))));
+            }
             let value = self.expecting(Expecting::Type, |cx| cx.eval(returns, env))?;
             let results = if let Value::List(results) = &value {
                 &results[..]

@@ -41,6 +41,11 @@ pub struct Context<'a> {
     pub uses: &'a dyn Fn(&str) -> bool,
 }
 
+/// In place of a type, a capital letter that has no value yet stands for whichever type is there.
+pub fn new_type_variable<'e>(ty: &'e Expr, env: &Env) -> Option<&'e Rc<str>> {
+    ty.as_name().filter(|name| env.get(name).is_none() && matches!(name.as_bytes(), [b'A'..=b'Z']))
+}
+
 /// What a name stands for, once the types are known.
 enum Binder {
     Values { paths: Vec<Path>, is_list: bool, group: usize, constant: bool },

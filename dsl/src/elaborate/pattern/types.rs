@@ -67,9 +67,7 @@ impl Walker<'_, '_> {
 
     /// Handles the `T` of `x: T`. A new name that is one capital letter stands for any type.
     pub(super) fn annotate(&mut self, group: usize, ty: &Expr) -> Result<Count> {
-        if let Some(name) = ty.as_name().filter(|name| self.env.get(name).is_none())
-            && matches!(name.as_bytes(), [b'A'..=b'Z'])
-        {
+        if let Some(name) = super::new_type_variable(ty, self.env) {
             match self.binder(name) {
                 Some(&Binder::TypeOf(other)) => self.equal.push((other, group, ty.span)),
                 _ => self
