@@ -196,7 +196,9 @@ impl Cx<'_> {
         if self.is_excluded(tail, &form.row) {
             return Ok(());
         }
-        let mut rows = vec![form.row.clone()];
+        // Each row keeps what is left of the form's checks, so that it is dropped once one fails.
+        let checks = form.conditions.checks.iter().map(|check| check.test.clone());
+        let mut rows = vec![(form.row.clone(), checks.fold(Term::TRUE, Term::and))];
         for input in
             form.inputs.iter().filter(|input| name.mentions(&|used| *used == *input.name.text))
         {
@@ -209,15 +211,24 @@ impl Cx<'_> {
                     return Err(Diagnostic::new(name.span, message));
                 }
             };
-            let extend = |row: &Env, value: &Value| {
-                let mut row = row.clone();
-                row.bind(&input.name.text, value.clone());
-                row
+            let extend = |(row, checks): &(Env, Term), value: &Value| {
+                let known = match value {
+                    Value::Row(_, term) | Value::Bool(term) => Some(term.clone()),
+                    other => other.number(),
+                };
+                let checks = checks.substitute(&|leaf| {
+                    known.clone().filter(|_| leaf == Leaf::Operand(input.first))
+                });
+                (!checks.is_false()).then(|| {
+                    let mut row = row.clone();
+                    row.bind(&input.name.text, value.clone());
+                    (row, checks)
+                })
             };
-            rows =
-                rows.iter().flat_map(|row| values.iter().map(|value| extend(row, value))).collect();
+            let longer = rows.iter().flat_map(|row| values.iter().filter_map(|v| extend(row, v)));
+            rows = longer.collect();
         }
-        rows.iter().try_for_each(|row| self.intrinsic_row(form, name, args, with, tail, row))
+        rows.iter().try_for_each(|(row, _)| self.intrinsic_row(form, name, args, with, tail, row))
     }
 
     fn intrinsic_row(
