@@ -1,10 +1,15 @@
 //! Errors in a description, and how they are shown.
 
 use std::fmt;
+use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::source::{Sources, Span};
+use crate::syntax::Ident;
+
+/// The most names that a message offers as choices.
+const MAX_LISTED: usize = 10;
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -38,7 +43,16 @@ impl Diagnostic {
         self.0.message.is_empty()
     }
 
-    /// An unknown name, with the nearest of the known ones as a suggestion.
+    /// Keeps the place as one that is accounted for, but shows nothing.
+    pub fn silenced(self) -> Diagnostic {
+        Diagnostic::maybe_at(self.span(), String::new())
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    /// An unknown name. Suggests the nearest of the known ones, or all if they are few.
     pub fn unknown<S: AsRef<str>>(
         span: Span,
         what: &str,
@@ -46,10 +60,30 @@ impl Diagnostic {
         known: impl IntoIterator<Item = S>,
     ) -> Diagnostic {
         let error = Diagnostic::new(span, format!("{what} `{name}`"));
-        match nearest(name, known) {
+        let known: Vec<_> = known.into_iter().collect();
+        match nearest(name, &known) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
+            None if (1..=MAX_LISTED).contains(&known.len()) => {
+                let names: Vec<_> =
+                    known.iter().map(|name| format!("`{}`", name.as_ref())).collect();
+                error.help(format!("expected {}", either(&names)))
+            }
             None => error,
         }
+    }
+
+    pub fn no_row<'r>(
+        span: Span,
+        table: &str,
+        name: &str,
+        rows: impl Iterator<Item = &'r Rc<str>>,
+    ) -> Diagnostic {
+        Diagnostic::unknown(span, &format!("`{table}` has no row"), name, rows)
+    }
+
+    pub fn duplicate(name: &Ident, first: &Ident) -> Diagnostic {
+        Diagnostic::new(name.span, format!("`{}` is declared twice", name.text))
+            .related(first.span, "first declared here")
     }
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
@@ -69,13 +103,31 @@ impl Diagnostic {
     }
 }
 
+/// `1 result` or `2 results`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b or c`
+pub fn either<S: std::borrow::Borrow<str>>(choices: &[S]) -> String {
+    match choices {
+        [rest @ .., last] if !rest.is_empty() => {
+            format!("{} or {}", rest.join(", "), last.borrow())
+        }
+        _ => choices.concat(),
+    }
+}
+
 /// The known name that `name` is most likely a misspelling of.
 pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    let limit = (name.len() / 3).max(1);
-    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    // Any letter is one edit away from any other.
+    let limit = (name.len() / 3).max(usize::from(name.len() > 1));
+    let lower = name.to_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
     let shared = |other: &str| name.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     known
         .into_iter()
+        .filter(|other| other.as_ref().len().abs_diff(name.len()) <= limit)
         .filter(|other| other.as_ref() != name && distance(other.as_ref()) <= limit)
         .map(|other| other.as_ref().to_owned())
         .min_by_key(|other| (distance(other), usize::MAX - shared(other), other.clone()))
@@ -89,9 +141,14 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub(crate) fn new(sources: Sources, mut errors: Vec<Diagnostic>) -> Diagnostics {
-        // A mistake in a family is found once for each row; the first stands for them all.
-        errors.sort_by_key(|error| error.0.span);
-        errors.dedup_by_key(|error| error.0.span);
+        errors.retain(|error| !error.is_already_reported());
+        errors.sort_by_key(Diagnostic::span);
+        // A mistake is found again for each row of a family and each use of a `def`.
+        errors.dedup_by(|Diagnostic(a), Diagnostic(b)| {
+            let is_same_use =
+                a.related.iter().map(|mark| mark.0).eq(b.related.iter().map(|mark| mark.0));
+            a.span == b.span && (a.message == b.message || is_same_use)
+        });
         Diagnostics { sources, errors }
     }
 

@@ -3,10 +3,11 @@
 //! The macros and `ptx-isa` share this one path:
 //!
 //! 1. `source` follows the includes, and `syntax` parses each file.
-//! 2. `elaborate` expands families into forms and rules. It uses `eval`, a partial evaluator
+//! 2. `resolve` reports the names that nothing declares.
+//! 3. `elaborate` expands families into forms and rules. It uses `eval`, a partial evaluator
 //!    that leaves a `term` wherever a value depends on the program or the target.
-//! 3. `check` ranks the rules and finds ties, dead rules and cycles.
-//! 4. `tree` merges the patterns into decision trees, and `encode` writes the tables.
+//! 4. `check` ranks the rules and finds ties, dead rules and cycles.
+//! 5. `tree` merges the patterns into decision trees, and `encode` writes the tables.
 
 mod check;
 mod diagnostic;
@@ -14,6 +15,7 @@ mod elaborate;
 mod encode;
 mod eval;
 mod model;
+mod resolve;
 mod show;
 mod source;
 mod syntax;

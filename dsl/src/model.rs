@@ -36,6 +36,8 @@ pub struct Form {
     pub conditions: Conditions,
     pub effects: Effects,
     pub unguardable: Term,
+    /// A clause has an error. Rules that use it are checked, but left out of the model.
+    pub is_broken: bool,
 }
 
 impl Form {

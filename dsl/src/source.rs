@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
-use crate::syntax::{self, Item};
+use crate::syntax::{self, Ident, Item};
 
 /// A description's first file, and the way to read it and those that it includes.
 #[derive(Clone, Copy)]
@@ -85,8 +85,9 @@ impl Sources {
         loader.items
     }
 
-    fn include(&mut self, loader: &mut Loader<'_>, path: PathBuf, at: Option<Span>) {
-        let mut fail = |message: String| loader.errors.push(Diagnostic::maybe_at(at, message));
+    fn include(&mut self, loader: &mut Loader<'_>, path: PathBuf, at: Option<Ident>) {
+        let span = at.as_ref().map(|name| name.span);
+        let mut fail = |message: String| loader.errors.push(Diagnostic::maybe_at(span, message));
         if let Some(first) = loader.open.iter().position(|open| *open == path) {
             let cycle = loader.open[first..].iter().chain([&path]).map(|p| p.display().to_string());
             return fail(format!("circular include: {}", cycle.collect::<Vec<_>>().join(" -> ")));
@@ -99,7 +100,13 @@ impl Sources {
         }
         let text = match (loader.root.read)(&path) {
             Ok(text) => text.trim_start_matches('\u{FEFF}').to_owned(),
-            Err(error) => return fail(format!("cannot read `{}`: {error}", path.display())),
+            Err(error) => {
+                fail(match error.kind() {
+                    io::ErrorKind::NotFound => format!("there is no file `{}`", path.display()),
+                    _ => format!("cannot read `{}`: {error}", path.display()),
+                });
+                return loader.items.extend(at.map(Item::Include));
+            }
         };
         let items = syntax::parse(&text, self.files.len() as u32, loader.errors);
         let line_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
@@ -109,7 +116,7 @@ impl Sources {
             match item {
                 Item::Include(name) => {
                     let next = normalize(&path.with_file_name(&*name.text));
-                    self.include(loader, next, Some(name.span));
+                    self.include(loader, next, Some(name));
                 }
                 item => loader.items.push(item),
             }

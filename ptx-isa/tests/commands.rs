@@ -80,7 +80,7 @@ fn a_file_extends_the_builtin_description_unless_it_has_its_own_targets() {
 #[test]
 fn a_missing_file_is_an_error() {
     let errors = run(folder(&[]), &["check", "absent.isa"]).unwrap_err();
-    assert!(errors.starts_with("error: cannot read `absent.isa`"), "{errors}");
+    assert!(errors.starts_with("error: there is no file `absent.isa`"), "{errors}");
 }
 
 #[test]

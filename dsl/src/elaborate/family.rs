@@ -6,7 +6,7 @@ use crate::syntax::{Binding, Expr};
 use crate::term::Term;
 
 /// The most combinations that one `for` may try.
-const MAX_ROWS: usize = 100_000;
+pub const MAX_ROWS: usize = 100_000;
 
 /// A combination of a family's variables.
 #[derive(Clone, Default)]
@@ -72,7 +72,7 @@ impl Cx<'_> {
         let span = binding.values.span;
         let table = match &binding.table {
             None => None,
-            Some(name) => match self.global(&name.text, name.span, &Env::default())? {
+            Some(name) => match self.global(&name.text, name.span)? {
                 Value::Table(table) => Some(table),
                 other => return mismatch(name.span, "a table", &other),
             },

@@ -2,7 +2,7 @@
 
 use ptx_isel_tables::{Family, Op, Slot, Type, float};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::source::Span;
 
 pub fn does_not_fit(span: Span, message: String) -> Diagnostic {
@@ -39,10 +39,9 @@ pub fn check_arity(op: Op, count: usize, span: Span) -> Result<()> {
     if count == wanted || signature.variadic && count > wanted {
         return Ok(());
     }
-    let plural = if wanted == 1 { "" } else { "s" };
     Err(Diagnostic::new(
         span,
-        format!("`{}` takes {wanted} operand{plural}, not {count}", op.name()),
+        format!("`{}` takes {}, not {count}", op.name(), counted(wanted, "operand")),
     ))
 }
 

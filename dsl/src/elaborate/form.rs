@@ -47,16 +47,10 @@ impl Cx<'_> {
         if forms.is_empty() {
             return Err(Diagnostic::new(late[0].span, "this condition leaves no form"));
         }
-        for (Field { name, .. }, printed) in fields().zip(printed) {
-            if !printed && !name.text.starts_with('_') {
-                let message =
-                    format!("the operand `{}` is missing from the `asm` string", name.text);
-                let help =
-                    format!("print it with `${0}`, or name it `_{0}` if it is implicit", name.text);
-                self.report(
-                    Diagnostic::new(name.span, message).related(asm.span, "not in here").help(help),
-                );
-            }
+        if !forms.iter().any(|form| form.is_broken) {
+            let unprinted = fields().zip(printed).filter(|(_, printed)| !printed);
+            let errors = unprinted.filter_map(|(field, _)| missing_operand(&field.name, asm.span));
+            errors.for_each(|error| self.report(error));
         }
         Ok(forms.into())
     }
@@ -120,6 +114,7 @@ impl Cx<'_> {
             conditions: Conditions::default(),
             effects: Effects::NONE,
             unguardable: Term::FALSE,
+            is_broken: false,
         };
         row.needs.iter().for_each(|&predicate| form.conditions.need(predicate, Term::TRUE));
 
@@ -134,7 +129,8 @@ impl Cx<'_> {
                 Err(error) => errors.push(error),
             }
         }
-        if errors.is_empty() {
+        let has_operands = errors.is_empty();
+        if has_operands {
             for filter in filters {
                 let test = self.truth(filter, &mut env);
                 errors.extend(test.map(|test| form.conditions.check(test, filter.span)).err());
@@ -151,18 +147,14 @@ impl Cx<'_> {
             if !has(|clause| matches!(clause, Clause::Effects { .. })) {
                 form.effects = self.matched_effects(inst, &row.env).unwrap_or(Effects::UNKNOWN);
             }
-            errors.extend(self.attainable(&form.conditions, inst.name.span).err());
+            errors.extend(self.attainable(&form.conditions, inst).err());
         }
-        if errors.is_empty() {
-            return Ok(Some(form));
-        }
-        for error in errors.into_iter().filter(|error| !error.is_already_reported()) {
-            self.report(error.note(row.env.to_string()));
-        }
-        Err(Diagnostic::already_reported())
+        form.is_broken = !errors.is_empty();
+        errors.into_iter().for_each(|error| self.report(error.note(row.env.to_string())));
+        if has_operands { Ok(Some(form)) } else { Err(Diagnostic::already_reported()) }
     }
 
-    fn attainable(&self, conditions: &Conditions, span: Span) -> Result<()> {
+    fn attainable(&self, conditions: &Conditions, inst: &Inst) -> Result<()> {
         let targets = &self.model.targets;
         if conditions.needs.is_empty() || targets.is_satisfiable(&conditions.target()) {
             return Ok(());
@@ -170,6 +162,13 @@ impl Cx<'_> {
         let always = conditions.needs.iter().filter(|need| need.when.is_true());
         let names: Vec<_> =
             always.map(|need| &*targets.predicates[need.predicate as usize].name).collect();
+        let requirement = |clause: &Clause| match clause {
+            Clause::Requires { predicates, .. } => {
+                Some(predicates.first()?.span.to(predicates.last()?.span))
+            }
+            _ => None,
+        };
+        let span = inst.clauses.iter().find_map(requirement).unwrap_or(inst.name.span);
         Err(Diagnostic::new(span, format!("no target can meet all of `{}`", names.join(", "))))
     }
 
@@ -231,8 +230,10 @@ impl Cx<'_> {
                 for name in names {
                     if &*name.text == "unguardable" {
                         form.unguardable = form.unguardable.clone().or(when.clone());
-                    } else if !when.is_false() {
-                        form.effects = form.effects | effect(name)?;
+                    } else if let Some(effect) = self.reported(effect(name))
+                        && !when.is_false()
+                    {
+                        form.effects = form.effects | effect;
                     }
                 }
             }
@@ -240,6 +241,15 @@ impl Cx<'_> {
         }
         Ok(())
     }
+}
+
+/// The error for an operand that the `asm` string does not print, unless it is implicit.
+pub fn missing_operand(Ident { text, span }: &Ident, asm: Span) -> Option<Diagnostic> {
+    (!text.starts_with('_')).then(|| {
+        Diagnostic::new(*span, format!("the operand `{text}` is missing from the `asm` string"))
+            .related(asm, "not in here")
+            .help(format!("print it with `${text}`, or name it `_{text}` if it is implicit"))
+    })
 }
 
 fn effect(name: &Ident) -> Result<Effects> {

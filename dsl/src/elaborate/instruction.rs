@@ -8,8 +8,7 @@ use ptx_isel_tables::{Query, Type};
 use super::sequence::type_name;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{
-    Count, Cx, Domain, Emission, Env, Expecting, Given, Pending, Value, equal, items, mismatch,
-    row_in,
+    Count, Cx, Domain, Emission, Env, Given, Pending, Value, equal, items, mismatch, row_in,
 };
 use crate::model::{Arg, Form, Operand, Source, Step};
 use crate::source::Span;
@@ -60,7 +59,7 @@ impl Cx<'_> {
         span: Span,
         env: &mut Env,
     ) -> Result<Value> {
-        let row = self.expecting(Expecting::Name, |cx| cx.eval_all(&call.angles, env))?;
+        let row = self.eval_all(&call.angles, env)?;
         let name = Ident { text: name.text.clone(), span: call.callee.span };
         self.pending(Emission::Inst { name, row }, call, span, env)
     }
@@ -226,6 +225,7 @@ impl Cx<'_> {
         }
 
         self.sequence.effects = self.sequence.effects | form.effects;
+        self.sequence.is_broken |= form.is_broken;
         self.sequence.steps.push(Step::Inst { form: form.index, args, guard });
         let mut results = Vec::new();
         for result in form.results().filter(|result| result.shape.len() > 0) {

@@ -5,15 +5,16 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::{Accepts, ArgType, Phase};
 use ptx_isel_tables::{Attr, BinaryOp, Op, Path, Query, Space};
 
+use super::family::MAX_ROWS;
 use super::pattern::{Matched, new_type_variable};
 use super::rule::Draft;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{self, Cx, Domain, Env, Expecting, Shape, Ty, Value};
+use crate::eval::{self, Cx, Domain, Env, Shape, Ty, Value};
 use crate::model::{
     self, Conditions, Form, Intrinsic, Operand, Param, Pattern, Rule, RuleRoot, Source, Test,
 };
 use crate::source::Span;
-use crate::syntax::{Arg, Expr, ExprKind, Tail};
+use crate::syntax::{Arg, Expr, Tail};
 use crate::term::{Leaf, Term};
 
 #[derive(Default)]
@@ -125,7 +126,7 @@ impl Cx<'_> {
             if let Some(name) = new_type_variable(returns, env) {
                 env.bind(name, Value::Type(Ty::Value(Term::query(Query::Type, Path::ROOT))));
             }
-            let value = self.expecting(Expecting::Type, |cx| cx.eval(returns, env))?;
+            let value = self.eval(returns, env)?;
             let results = if let Value::List(results) = &value {
                 &results[..]
             } else {
@@ -165,9 +166,7 @@ impl Cx<'_> {
                 continue;
             };
             // In `p: ptr(s)`, a new name stands for the space of the pointer that is passed.
-            if let ExprKind::Call(call) = &value.kind
-                && let Some(space) = call.args.first().and_then(|arg| arg.value.as_name())
-                && &*call.callee.text == "ptr"
+            if let Some(space) = value.pointer_space()
                 && env.get(space).is_none()
                 && Space::from_name(space).is_none()
             {
@@ -193,7 +192,7 @@ impl Cx<'_> {
         with: &[Arg],
         tail: &Tail,
     ) -> Result<()> {
-        if self.is_excluded(tail, &form.row) {
+        if self.is_excluded(tail, form) {
             return Ok(());
         }
         // Each row keeps what is left of the form's checks, so that it is dropped once one fails.
@@ -226,7 +225,13 @@ impl Cx<'_> {
                 })
             };
             let longer = rows.iter().flat_map(|row| values.iter().filter_map(|v| extend(row, v)));
-            rows = longer.collect();
+            rows = longer.take(MAX_ROWS + 1).collect();
+            if rows.len() > MAX_ROWS {
+                return Err(Diagnostic::new(
+                    name.span,
+                    format!("this has over {MAX_ROWS} spellings"),
+                ));
+            }
         }
         rows.iter().try_for_each(|(row, _)| self.intrinsic_row(form, name, args, with, tail, row))
     }

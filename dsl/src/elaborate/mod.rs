@@ -1,5 +1,6 @@
 //! Expands declarations into forms and rules.
 
+mod declarations;
 mod family;
 mod fit;
 mod form;
@@ -13,11 +14,14 @@ mod sequence;
 use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Sm, Version};
 
+pub use declarations::Declarations;
+pub use form::missing_operand;
 pub use sequence::Sequence;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{self, Cx, Env};
 use crate::model::Model;
+use crate::resolve;
 use crate::source::Sources;
 use crate::syntax::{Expr, Item};
 use crate::targets::Targets;
@@ -29,7 +33,9 @@ pub fn elaborate(
     own: &[Item],
     errors: &mut Vec<Diagnostic>,
 ) -> Model {
-    let mut cx = Cx::new(sources, inherited.iter().chain(own), errors);
+    let declarations = Declarations::new(inherited.iter().chain(own), errors);
+    errors.extend(resolve::check(&declarations, own));
+    let mut cx = Cx::new(sources, &declarations, errors);
     for item in inherited.iter().chain(own) {
         let result = cx.declare_targets(item);
         cx.reported(result);
@@ -44,12 +50,8 @@ pub fn elaborate(
             continue;
         }
         let result = match item {
-            Item::Predicate { name, .. } => {
-                cx.global(&name.text, name.span, &Env::default()).map(drop)
-            }
-            Item::Table(table) => {
-                cx.global(&table.name.text, table.name.span, &Env::default()).map(drop)
-            }
+            Item::Predicate { name, .. } => cx.global(&name.text, name.span).map(drop),
+            Item::Table(table) => cx.global(&table.name.text, table.name.span).map(drop),
             Item::Def(def) => Cx::distinct(def.params.iter().flatten()),
             Item::Operand(kind) => cx.operand_kind(kind).map(drop),
             Item::Inst(inst) => cx.inst_rules(inst),

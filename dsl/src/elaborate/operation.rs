@@ -5,7 +5,7 @@ use ptx_isel_tables::{BinaryOp, Family, Flag, Flags, Op, Slot, Type, UnaryOp};
 
 use super::fit::{check_arity, check_family, fixed_type, too_many_attrs};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Cx, Emission, Env, Expecting, Given, Pending, Value, number, row_in};
+use crate::eval::{Cx, Emission, Env, Given, Pending, Value, number, row_in};
 use crate::model::{Arg, Operation, Step};
 use crate::source::Span;
 use crate::syntax::Call;
@@ -55,7 +55,7 @@ impl Cx<'_> {
             } else if let Some(flag) = free_name.and_then(|name| Flag::from_name(name)) {
                 operation.flags = operation.flags | flag;
             } else if let Some(&attr) = attrs.next() {
-                let value = self.expecting(Expecting::Name, |cx| cx.eval(item, env))?;
+                let value = self.eval(item, env)?;
                 let table = self.attr_table(attr);
                 let (value, exists) = match table.rows.is_empty() {
                     true => (number(&value, item.span)?, Term::TRUE),

@@ -8,7 +8,7 @@ use super::Sequence;
 use super::family::FamilyRow;
 use super::pattern::{Context, Matched};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Cx, Env, Expecting, Given, Shape, Ty, Value};
+use crate::eval::{Cx, Env, Given, Shape, Ty, Value};
 use crate::model::{Conditions, Form, Operand, Rule, RuleRoot};
 use crate::source::Span;
 use crate::syntax::{
@@ -30,7 +30,7 @@ impl Cx<'_> {
         let filters: Vec<_> = rule.family.filters.iter().collect();
         let before = self.model.rules.len();
         for row in self.rows(&rule.family.bindings, &filters)? {
-            self.rule_row(rule, &row).map_err(|error| in_row(error, &row.env))?;
+            self.rule_row(rule, &row).map_err(|error| error.note(row.env.to_string()))?;
         }
         if self.model.rules.len() == before {
             self.model.dead_patterns.push(rule.span);
@@ -68,9 +68,7 @@ impl Cx<'_> {
         row.needs.iter().for_each(|&predicate| matched.conditions.need(predicate, Term::TRUE));
         let op = matched.op;
         let draft = Draft { span: rule.span, row: &row.env, matched, phase, tail: &rule.tail };
-        let result = |cx: &mut Self, env: &mut Env| {
-            cx.expecting(Expecting::Variable, |cx| cx.eval(&rule.result, env))
-        };
+        let result = |cx: &mut Self, env: &mut Env| cx.eval(&rule.result, env);
         if let Some(mut built) = self.complete(draft, rule.result.span, env, result)? {
             built.root = match (signature, op) {
                 (Some(signature), _) => self.declare_intrinsic(signature, &built),
@@ -109,7 +107,7 @@ impl Cx<'_> {
         let Draft { span, row, matched, phase, tail } = draft;
         let Matched { mut pattern, mut conditions, results, families, .. } = matched;
         if let Some(condition) = &tail.condition {
-            let test = self.expecting(Expecting::Variable, |cx| cx.truth(condition, env))?;
+            let test = self.truth(condition, env)?;
             pattern.specificity.has_condition = !test.is_true();
             conditions.check(test, condition.span);
         }
@@ -125,6 +123,9 @@ impl Cx<'_> {
         self.sequence = Sequence { phase, conditions, families, ..Sequence::default() };
         let value = result(self, env)?;
         let results = self.results(&value, &results, result_span)?;
+        if self.sequence.is_broken {
+            return Err(Diagnostic::already_reported());
+        }
         let Sequence { phase, steps, conditions, .. } = &mut self.sequence;
         let (phase, steps, conditions) =
             (phase.unwrap_or(Phase::Expand), std::mem::take(steps), std::mem::take(conditions));
@@ -153,7 +154,7 @@ impl Cx<'_> {
                     }
                     _ => Ok(()),
                 }
-                .map_err(|error| in_row(error, &form.row))
+                .map_err(|error| error.note(form.row.to_string()))
             });
             if self.reported(done).is_some() && self.model.rules.len() == before {
                 self.model.dead_patterns.push(head.span);
@@ -178,8 +179,14 @@ impl Cx<'_> {
 
     /// Whether a clause's condition is false for this row whatever the operands are. Its pattern
     /// need not make sense then.
-    pub(super) fn is_excluded(&mut self, tail: &Tail, row: &Env) -> bool {
-        self.condition(tail.condition.as_ref(), &mut row.clone()).is_ok_and(|test| test.is_false())
+    pub(super) fn is_excluded(&mut self, tail: &Tail, form: &Form) -> bool {
+        let Some(condition) = &tail.condition else { return false };
+        // Left unbound, an operand such as `round` would be taken for the row of that name.
+        let env = &mut form.row.clone();
+        form.inputs
+            .iter()
+            .for_each(|input| env.bind(&input.name.text, Value::Operand(input.first)));
+        self.truth(condition, env).is_ok_and(|test| test.is_false())
     }
 
     fn match_clause(
@@ -189,7 +196,7 @@ impl Cx<'_> {
         with: &[Arg],
         tail: &Tail,
     ) -> Result<()> {
-        if self.is_excluded(tail, &form.row) {
+        if self.is_excluded(tail, form) {
             return Ok(());
         }
         let env = &mut form.row.clone();
@@ -248,7 +255,7 @@ impl Cx<'_> {
         self.model.kinds.push(kind.name.text.clone());
         let outer = std::mem::take(&mut self.sequence);
         for (position, alternative) in kind.alternatives.iter().enumerate() {
-            let rule = self.expecting(Expecting::Name, |cx| cx.alternative(kind, alternative));
+            let rule = self.alternative(kind, alternative);
             let (root, priority) = (RuleRoot::Kind(index), -(position as i128));
             let rule = self.reported(rule).map(|rule| Rule { root, priority, ..rule });
             self.model.rules.extend(rule);
@@ -295,6 +302,7 @@ impl Cx<'_> {
             conditions: Conditions::default(),
             effects: Effects::NONE,
             unguardable: Term::FALSE,
+            is_broken: false,
         });
         let steps = vec![crate::model::Step::Inst { form: form.index, args, guard: None }];
         let (row, phase, root) = (Env::default(), Phase::Select, RuleRoot::Kind(0));
@@ -310,8 +318,4 @@ impl Cx<'_> {
             results: Vec::new(),
         })
     }
-}
-
-fn in_row(error: Diagnostic, row: &Env) -> Diagnostic {
-    if error.is_already_reported() { error } else { error.note(row.to_string()) }
 }

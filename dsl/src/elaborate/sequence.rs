@@ -6,8 +6,8 @@ use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Effects, Family, Type};
 
 use super::fit::float_bits;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Cx, Emission, Env, Given, Pending, Value, mismatch};
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::eval::{Cx, Emission, Env, Given, MAX_DEPTH, Pending, Value, mismatch, too_deep};
 use crate::model::{Arg, Conditions, Source, Step};
 use crate::source::Span;
 use crate::syntax::{Call, Expr};
@@ -24,6 +24,8 @@ pub struct Sequence {
     /// The carry that the last instruction to set one gave.
     pub carry: Option<Source>,
     pub temps: u32,
+    /// It emits a form that has an error.
+    pub is_broken: bool,
 }
 
 impl Sequence {
@@ -38,6 +40,14 @@ impl Pending {
     pub fn can_wait(&self) -> bool {
         matches!(&self.what, Emission::Op { operation, .. }
             if operation.op.effects() == Effects::NONE && operation.op.signature().results == Some(1))
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Pending(pending) => pending.depth,
+        Value::List(items) => items.iter().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }
 
@@ -58,7 +68,18 @@ impl Cx<'_> {
             let name = arg.name.as_ref().map(|name| name.text.clone());
             args.push(Given { name, value: self.eval(&arg.value, env)?, span: arg.value.span });
         }
-        Ok(Value::Pending(Rc::new(Pending { span, what, args, guard: None, emitted: None.into() })))
+        let depth = 1 + args.iter().map(|arg| depth(&arg.value)).max().unwrap_or(0);
+        if depth > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        Ok(Value::Pending(Rc::new(Pending {
+            span,
+            what,
+            args,
+            guard: None,
+            depth,
+            emitted: None.into(),
+        })))
     }
 
     /// `@p INST(...)`
@@ -72,15 +93,8 @@ impl Cx<'_> {
         let guard = Given { name: None, value: self.eval(predicate, env)?, span: predicate.span };
         match self.eval(inst, env)? {
             Value::Pending(pending) if matches!(pending.what, Emission::Inst { .. }) => {
-                let (span, what, args) = (pending.span, pending.what.clone(), pending.args.clone());
                 let guard = Some((guard, negated));
-                Ok(Value::Pending(Rc::new(Pending {
-                    span,
-                    what,
-                    args,
-                    guard,
-                    emitted: None.into(),
-                })))
+                Ok(Value::Pending(Rc::new(Pending { guard, ..Rc::unwrap_or_clone(pending) })))
             }
             _ => Err(Diagnostic::new(inst.span, "only an instruction can have a guard")),
         }
@@ -176,8 +190,11 @@ impl Cx<'_> {
         // for a store.
         if values.len() != types.len() && !(types.is_empty() && matches!(value, Value::Pending(_)))
         {
-            let message =
-                format!("the pattern has {} results, but this gives {}", types.len(), values.len());
+            let message = format!(
+                "the pattern has {}, but this gives {}",
+                counted(types.len(), "result"),
+                values.len()
+            );
             return Err(Diagnostic::new(span, message));
         }
         values.iter().zip(types).map(|(value, ty)| self.arg(value, Some(ty), span)).collect()

@@ -1,18 +1,50 @@
-//! Calls: of built-in functions, of `def`s, and of kinds of operand.
+//! Built-in names, and calls: of built-in functions, of `def`s, and of kinds of operand.
 
 use std::rc::Rc;
 
-use ptx_isel_tables::{Attr, Flag, Op, Query, Space, Type, UnaryOp};
+use ptx_isel_tables::{Attr, Flag, Mode, Op, Path, Query, Setting, Sm, Space, Type, UnaryOp, Word};
 
-use super::{Cx, Env, Shape, Ty, Value, items, mismatch, number, row_in};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Cx, Env, Shape, Ty, Value, bounded, items, mismatch, number, row_in};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::model::{Arg, Source};
 use crate::source::Span;
 use crate::syntax::{Call, Def, Expr, Ident, Item};
-use crate::term::Term;
+use crate::term::{Leaf, Term};
 
 const FUNCTIONS: [&str; 9] =
     ["bytes", "element", "known_zeros", "lanes", "len", "ptr", "type", "unsigned", "has"];
+
+pub fn builtin_functions() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.into_iter().chain(UnaryOp::NAMES.iter().copied())
+}
+
+pub fn builtin_value(name: &str) -> Option<Value> {
+    let setting = |setting, argument| Term::Leaf(Leaf::Setting(setting, argument));
+    Some(match name {
+        "true" => Value::Bool(Term::TRUE),
+        "false" => Value::Bool(Term::FALSE),
+        "ptx" => Value::Version(setting(Setting::Ptx, 0)),
+        "sm" => Value::Int(setting(Setting::Sm, 0)),
+        _ => match Type::from_name(name) {
+            Some(ty) => ty.into(),
+            None => Value::Bool(setting(Setting::Includes, Sm::from_name(name)?.to_word())),
+        },
+    })
+}
+
+/// The argument of `has`.
+pub fn flag(expr: &Expr) -> Result<Flag> {
+    let name =
+        expr.as_name().ok_or_else(|| Diagnostic::new(expr.span, "expected the name of a flag"))?;
+    Flag::from_name(name)
+        .ok_or_else(|| Diagnostic::unknown(expr.span, "unknown flag", name, Flag::NAMES))
+}
+
+/// What follows `mode.`.
+pub fn mode(Ident { text, span }: &Ident) -> Result<Mode> {
+    Mode::from_name(text)
+        .ok_or_else(|| Diagnostic::unknown(*span, "unknown mode", text, Mode::NAMES))
+}
 
 impl Cx<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, env: &mut Env) -> Result<Value> {
@@ -28,10 +60,10 @@ impl Cx<'_> {
             }
             Some(Item::Operand(kind)) => {
                 let mut inner = self.arguments(&kind.params, call, env)?;
-                let shape = self.shape(&kind.ty, &mut inner)?;
+                let shape = self.within(&kind.name, span, |cx| cx.shape(&kind.ty, &mut inner))?;
                 Ok(Value::Shape(Rc::new(Shape { kind: Some(self.operand_kind(kind)?), ..shape })))
             }
-            Some(Item::Broken(_)) => Err(Diagnostic::already_reported()),
+            Some(Item::Broken { .. }) => Err(Diagnostic::already_reported()),
             _ => self.builtin(&name, call, env),
         }
     }
@@ -41,25 +73,11 @@ impl Cx<'_> {
         env.get(&callee.text).and_then(Value::name).unwrap_or_else(|| callee.text.clone())
     }
 
-    pub fn unknown_operation(&self, callee: &Ident, name: &str, ops_only: bool) -> Diagnostic {
-        let ops = Op::ALL.iter().filter(|op| !op.is_internal()).map(|op| op.name());
-        let callable =
-            self.declared(|item| matches!(item, Item::Inst(_) | Item::Def(_) | Item::Operand(_)));
-        let others = callable.chain(FUNCTIONS).chain(UnaryOp::NAMES.iter().copied());
-        let is_upper_case = name.starts_with(|c: char| c.is_ascii_uppercase());
-        let what =
-            if is_upper_case && !ops_only { "unknown instruction" } else { "unknown operation" };
-        Diagnostic::unknown(callee.span, what, name, ops.chain(others.filter(|_| !ops_only)))
-    }
-
     fn positional<'c>(call: &'c Call, counts: &[usize]) -> Result<Vec<&'c Expr>> {
         let plain = call.angles.is_empty() && call.args.iter().all(|arg| arg.name.is_none());
         if !plain || !counts.contains(&call.args.len()) {
-            let (name, count) = (&call.callee.text, counts[0]);
-            let message = format!(
-                "`{name}` takes {count} unnamed argument{}",
-                if count == 1 { "" } else { "s" }
-            );
+            let message =
+                format!("`{}` takes {}", call.callee.text, counted(counts[0], "unnamed argument"));
             return Err(Diagnostic::new(call.callee.span, message));
         }
         Ok(call.args.iter().map(|arg| &arg.value).collect())
@@ -68,7 +86,7 @@ impl Cx<'_> {
     fn arguments(&mut self, params: &[Ident], call: &Call, env: &mut Env) -> Result<Env> {
         let mut inner = Env::default();
         for (param, arg) in params.iter().zip(Self::positional(call, &[params.len()])?) {
-            inner.bind(&param.text, self.eval(arg, env)?);
+            inner.bind(&param.text, bounded(self.eval(arg, env)?, arg.span)?);
         }
         Ok(inner)
     }
@@ -76,14 +94,12 @@ impl Cx<'_> {
     fn builtin(&mut self, name: &str, call: &Call, env: &mut Env) -> Result<Value> {
         let op = UnaryOp::from_name(name);
         if op.is_none() && !FUNCTIONS.contains(&name) {
-            return Err(self.unknown_operation(&call.callee, name, false));
+            let message = format!("`{name}` is not an operation, an instruction or a function");
+            return Err(Diagnostic::new(call.callee.span, message));
         }
         let args = Self::positional(call, if name == "ptr" { &[1, 2] } else { &[1] })?;
         if name == "has" {
-            let (flag, span) = (args[0].as_name().map_or("", |name| name), args[0].span);
-            let unknown = || Diagnostic::unknown(span, "unknown flag", flag, Flag::NAMES);
-            let flag = Flag::from_name(flag).ok_or_else(unknown)?;
-            return Ok(Value::Bool(Term::query(Query::Flag(flag), ptx_isel_tables::Path::ROOT)));
+            return Ok(Value::Bool(Term::query(Query::Flag(flag(args[0])?), Path::ROOT)));
         }
         let (value, span) = (self.eval(args[0], env)?, args[0].span);
         let known_type = |cx: &mut Self| {

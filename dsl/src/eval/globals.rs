@@ -3,13 +3,10 @@
 
 use std::rc::Rc;
 
-use ptx_isel_tables::{Setting, Sm, Type, Word};
-
-use super::{Cx, Env, Expecting, Ty, Value};
+use super::{Cx, Env, Value, builtin_value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 use crate::syntax::{Def, Ident, Item};
-use crate::term::{Leaf, Term};
 
 const MAX_DEF_DEPTH: usize = 32;
 
@@ -39,68 +36,34 @@ impl Cx<'_> {
 
     pub(super) fn apply(&mut self, def: &Def, used_at: Span, env: &mut Env) -> Result<Value> {
         self.within(&def.name, used_at, |cx| {
-            cx.eval(&def.body, env).map_err(|error| match error.is_already_reported() {
-                true => error,
-                false => error.related(used_at, format!("in this use of `{}`", def.name.text)),
+            let value = cx.eval(&def.body, env);
+            value.map_err(|error| {
+                error.related(used_at, format!("in this use of `{}`", def.name.text))
             })
         })
     }
 
     /// The value of a name that is not a variable.
-    pub fn global(&mut self, name: &Rc<str>, span: Span, env: &Env) -> Result<Value> {
-        let setting = |setting, argument| Term::Leaf(Leaf::Setting(setting, argument));
-        if let Some(ty) = Type::from_name(name) {
-            return Ok(ty.into());
-        }
-        Ok(match (&**name, self.item(name)) {
-            (_, Some(Item::Def(def @ Def { params: None, .. }))) => {
+    pub fn global(&mut self, name: &Rc<str>, span: Span) -> Result<Value> {
+        Ok(match self.item(name) {
+            Some(Item::Def(def @ Def { params: None, .. })) => {
                 self.apply(def, span, &mut Env::default())?
             }
-            (_, Some(Item::Predicate { name, test })) => {
+            Some(Item::Predicate { name, test }) => {
                 self.once(name, span, |cx| cx.predicate(name, test))?
             }
-            (_, Some(Item::Table(table))) => self.once(&table.name, span, |cx| cx.table(table))?,
-            (_, Some(Item::Broken(_))) => return Err(Diagnostic::already_reported()),
-            (_, Some(Item::Inst(_))) => Value::Name(name.clone()),
-            ("true", _) => Value::Bool(Term::TRUE),
-            ("false", _) => Value::Bool(Term::FALSE),
-            ("any", _) if self.expecting == Expecting::Type => Value::Type(Ty::Any),
-            ("ptx", _) => Value::Version(setting(Setting::Ptx, 0)),
-            ("sm", _) => Value::Int(setting(Setting::Sm, 0)),
-            _ if self.row_names.contains(name) => Value::Name(name.clone()),
-            (_, Some(_)) => return Err(Diagnostic::new(span, format!("`{name}` needs arguments"))),
-            _ => match Sm::from_name(name) {
-                Some(sm) => Value::Bool(setting(Setting::Includes, sm.to_word())),
-                None => return Err(self.unknown(name, span, env)),
+            Some(Item::Table(table)) => self.once(&table.name, span, |cx| cx.table(table))?,
+            Some(Item::Broken { .. }) => return Err(Diagnostic::already_reported()),
+            Some(Item::Inst(_)) => Value::Name(name.clone()),
+            item => match builtin_value(name) {
+                Some(value) => value,
+                None if self.declarations.is_row_name(name) => Value::Name(name.clone()),
+                None if item.is_some() => {
+                    return Err(Diagnostic::new(span, format!("`{name}` needs arguments")));
+                }
+                None => return Err(Diagnostic::new(span, format!("`{name}` has no value here"))),
             },
         })
-    }
-
-    fn unknown(&self, name: &str, span: Span, env: &Env) -> Diagnostic {
-        let variables = env.0.iter().map(|(name, _)| name.to_string());
-        let declared = |wanted: fn(&Item) -> bool| self.declared(wanted).map(str::to_owned);
-        let (what, known): (_, Vec<String>) = match self.expecting {
-            Expecting::Predicate => (
-                "unknown predicate",
-                declared(|item| matches!(item, Item::Predicate { .. })).collect(),
-            ),
-            Expecting::Type => {
-                let tables = declared(|item| matches!(item, Item::Table(_)));
-                let types = Type::REGISTERS.iter().map(Type::to_string);
-                ("unknown type", types.chain(tables).chain(variables).collect())
-            }
-            Expecting::Operand => ("unknown operand", variables.collect()),
-            Expecting::Variable => ("unbound variable", variables.collect()),
-            Expecting::Name => {
-                let rows = self.row_names.iter().map(|name| name.to_string());
-                let types = Type::REGISTERS.iter().map(Type::to_string);
-                (
-                    "unknown name",
-                    variables.chain(declared(|_| true)).chain(rows).chain(types).collect(),
-                )
-            }
-        };
-        Diagnostic::unknown(span, what, name, known)
     }
 
     fn once(
@@ -110,7 +73,7 @@ impl Cx<'_> {
         work: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         if !self.values.contains_key(&name.text) {
-            let value = self.within(name, used_at, |cx| cx.expecting(Expecting::Name, work));
+            let value = self.within(name, used_at, work);
             let value = self.reported(value);
             self.values.insert(name.text.clone(), value);
         }

@@ -3,30 +3,33 @@
 
 mod builtins;
 mod context;
-mod declarations;
 mod globals;
+mod limits;
 mod operators;
+mod predicates;
+mod tables;
 mod template;
 mod value;
 
 use std::rc::Rc;
 
 use ptx_isel_tables::layout::Accepts;
-use ptx_isel_tables::{Mode, Query, Setting, Type, UnaryOp};
+use ptx_isel_tables::{Query, Type, UnaryOp};
 
-pub use context::{Cx, Expecting};
+pub use builtins::{builtin_functions, builtin_value, flag, mode};
+pub use context::Cx;
+pub use limits::{MAX_DEPTH, too_deep};
+use limits::{MAX_LIST, bounded};
 pub use operators::{equal, row_in, version};
+pub use tables::column;
 pub use template::walk_text;
 pub use value::*;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Arg, Source};
 use crate::source::Span;
-use crate::syntax::{Expr, ExprKind, Ident, Marker, Names, Statement};
-use crate::term::{Leaf, Term};
-
-/// The most items in a list or a range that is spelt out.
-pub const MAX_LIST: i128 = 4096;
+use crate::syntax::{Expr, ExprKind, Marker, Names, Statement};
+use crate::term::Term;
 
 pub fn mismatch<T>(span: Span, expected: &str, found: &Value) -> Result<T> {
     Err(Diagnostic::new(span, format!("expected {expected}, found {}", found.sort())))
@@ -34,13 +37,20 @@ pub fn mismatch<T>(span: Span, expected: &str, found: &Value) -> Result<T> {
 
 impl Cx<'_> {
     pub fn eval(&mut self, expr: &Expr, env: &mut Env) -> Result<Value> {
+        self.enter(expr.span)?;
+        let value = self.value(expr, env);
+        self.leave();
+        value
+    }
+
+    fn value(&mut self, expr: &Expr, env: &mut Env) -> Result<Value> {
         let span = expr.span;
         Ok(match &expr.kind {
             ExprKind::Int(number) => Value::int(*number),
             ExprKind::Decimal(number) => Value::Decimal(*number),
             ExprKind::Name(name) => match env.get(name) {
                 Some(value) => value.clone(),
-                None => self.global(name, span, env)?,
+                None => self.global(name, span)?,
             },
             ExprKind::Template(parts) => Value::Text(self.template(parts, env)?.into()),
             ExprKind::Call(call) => self.call(call, span, env)?,
@@ -48,7 +58,7 @@ impl Cx<'_> {
             ExprKind::Index(list, index) => {
                 let (items, at) = (self.items(list, env)?, self.known_int(index, env)?);
                 let item = usize::try_from(at).ok().and_then(|at| items.get(at));
-                let error = || format!("item {at} of a list of {}", items.len());
+                let error = || format!("a list of {} has no item {at}", items.len());
                 item.cloned().ok_or_else(|| Diagnostic::new(span, error()))?
             }
             ExprKind::Unary(UnaryOp::Not, test) => Value::Bool(self.truth(test, env)?.negated()),
@@ -122,40 +132,8 @@ impl Cx<'_> {
     }
 
     pub fn shape(&mut self, expr: &Expr, env: &mut Env) -> Result<Shape> {
-        let value = self.expecting(Expecting::Type, |cx| cx.eval(expr, env))?;
+        let value = self.eval(expr, env)?;
         shape(&value, expr.span)
-    }
-
-    fn member(&mut self, object: &Expr, member: &Ident, env: &mut Env) -> Result<Value> {
-        if object.as_name().is_some_and(|name| &**name == "mode" && env.get(name).is_none()) {
-            let unknown =
-                || Diagnostic::unknown(member.span, "unknown mode", &member.text, Mode::NAMES);
-            let mode = Mode::from_name(&member.text).ok_or_else(unknown)?;
-            return Ok(Value::Bool(Term::Leaf(Leaf::Setting(Setting::Mode, mode as u32))));
-        }
-        let (table, index) = match self.eval(object, env)? {
-            Value::Row(table, index) => (table, index),
-            Value::Table(table) => {
-                let names = table.rows.iter().map(|row| &row.name);
-                let unknown =
-                    || Diagnostic::unknown(member.span, "unknown row", &member.text, names);
-                let row = table.position(&member.text).ok_or_else(unknown)?;
-                return Ok(Value::Row(table, Term::Int(row as i128)));
-            }
-            other => return mismatch(object.span, "a row of a table", &other),
-        };
-        let unknown =
-            || Diagnostic::unknown(member.span, "unknown column", &member.text, &table.columns);
-        let column =
-            table.columns.iter().position(|name| *name == member.text).ok_or_else(unknown)?;
-        if let Some(row) = index.known() {
-            return Ok(table.rows[row as usize].cells[column].clone());
-        }
-        let mut cells = table.rows.iter().map(|row| row.cells[column].clone()).enumerate().rev();
-        let last = cells.next().map_or(Value::Nothing, |(_, cell)| cell);
-        cells.try_fold(last, |rest, (row, cell)| {
-            self.choose(index.clone().equals(Term::Int(row as i128)), cell, rest, member.span)
-        })
     }
 
     fn marked(
@@ -178,19 +156,17 @@ impl Cx<'_> {
 
     fn repeat(&mut self, item: &Expr, count: &Expr, env: &mut Env) -> Result<Value> {
         let (value, len) = (self.eval(item, env)?, self.known_int(count, env)?);
-        if !(0..=MAX_LIST).contains(&len) {
-            return Err(Diagnostic::new(count.span, format!("a list cannot have {len} items")));
+        let within_limit = |len: i128| match len {
+            0..=MAX_LIST => Ok(len as u32),
+            _ => Err(Diagnostic::new(count.span, format!("a list cannot have {len} items"))),
+        };
+        let len = within_limit(len)?;
+        if matches!(value, Value::Type(_) | Value::Shape(_)) || is_any(&value) {
+            let element = shape(&value, item.span)?;
+            let count = Count::List(within_limit((element.len() * len).into())?);
+            return Ok(Value::Shape(Rc::new(Shape { count, ..element })));
         }
-        Ok(match value {
-            Value::Type(_) | Value::Shape(_) => {
-                let element = shape(&value, item.span)?;
-                Value::Shape(Rc::new(Shape {
-                    count: Count::List(element.len() * len as u32),
-                    ..element
-                }))
-            }
-            value => Value::List(vec![value; len as usize].into()),
-        })
+        bounded(Value::List(vec![value; len as usize].into()), item.span)
     }
 
     /// Gives the parts of a tuple, or the cells of a row, their names.
@@ -208,7 +184,7 @@ impl Cx<'_> {
             other => std::slice::from_ref(other),
         };
         if let Some(first) = names.first().filter(|_| parts.len() != names.len()) {
-            let message = format!("{} names for {} values", names.len(), parts.len());
+            let message = format!("expected {} values, found {}", names.len(), parts.len());
             return Err(Diagnostic::new(first.span.to(names[names.len() - 1].span), message));
         }
         for (name, part) in names.iter().zip(parts) {
@@ -233,7 +209,7 @@ impl Cx<'_> {
                     }
                     (value, _) => value,
                 };
-                self.bind_names(names, value, env)
+                self.bind_names(names, bounded(value, expr.span)?, env)
             }
         }
     }
@@ -273,6 +249,11 @@ pub fn items(value: &Value, span: Span) -> Result<Rc<[Value]>> {
     })
 }
 
+/// `any` is a type only where one is expected, so that a table can have a row of that name.
+fn is_any(value: &Value) -> bool {
+    matches!(value, Value::Name(name) if &**name == "any")
+}
+
 pub fn shape(value: &Value, span: Span) -> Result<Shape> {
     let simple = |ty: Type| Shape::of(Ty::Value(ty.into()));
     Ok(match value {
@@ -287,6 +268,7 @@ pub fn shape(value: &Value, span: Span) -> Result<Shape> {
         Value::List(items) if matches!(&items[..], [only] if only.name().as_deref() == Some("symbol")) => {
             Shape { accepts: Accepts::Symbols, ..simple(Type::SYMBOL) }
         }
+        _ if is_any(value) => Shape::of(Ty::Any),
         other => return mismatch(span, "a type", other),
     })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::BinaryOp;
 use ptx_isel_tables::layout::Accepts;
 
-use super::{Cx, Domain, Env, Shape, Table, Ty, Value, items, mismatch, number, template};
+use super::{Cx, Domain, Env, Shape, Table, Ty, Value, bounded, items, mismatch, number, template};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Piece;
 use crate::source::Span;
@@ -52,7 +52,7 @@ impl Cx<'_> {
             (Infix::In, _) => Value::Bool(self.contains(&b, &a, span)?),
             (Infix::Concat, _) => {
                 let (first, second) = (items(&a, left.span)?, items(&b, right.span)?);
-                Value::List(first.iter().chain(second.iter()).cloned().collect())
+                bounded(Value::List(first.iter().chain(second.iter()).cloned().collect()), span)?
             }
             (Infix::Range { inclusive }, _) => {
                 let end = known(&b, right.span)?.saturating_add(inclusive.into());
@@ -159,8 +159,8 @@ pub fn row_in(table: &Rc<Table>, value: &Value, span: Span) -> Result<(Term, Ter
         (_, Some(name)) => match table.position(&name) {
             Some(index) => Ok((Term::Int(index as i128), Term::TRUE)),
             None => {
-                let (what, names) = (format!("`{}` has no row", table.name), table.rows.iter());
-                Err(Diagnostic::unknown(span, &what, &name, names.map(|row| &row.name)))
+                let rows = table.rows.iter().map(|row| &row.name);
+                Err(Diagnostic::no_row(span, &table.name, &name, rows))
             }
         },
         (other, None) => mismatch(span, &format!("a row of `{}`", table.name), other),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Cx, Env, Expecting, Ty, Value, mismatch};
+use super::{Cx, Env, Ty, Value, mismatch};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Piece;
 use crate::source::Span;
@@ -15,7 +15,7 @@ impl Cx<'_> {
     }
 
     pub fn text(&mut self, expr: &Expr, env: &mut Env) -> Result<Rc<[Piece]>> {
-        match self.expecting(Expecting::Operand, |cx| cx.eval(expr, env))? {
+        match self.eval(expr, env)? {
             Value::Text(pieces) => Ok(pieces),
             other => mismatch(expr.span, "a string", &other),
         }

@@ -195,11 +195,14 @@ impl Table {
     }
 }
 
+#[derive(Clone)]
 pub struct Pending {
     pub span: Span,
     pub what: Emission,
     pub args: Vec<Given>,
     pub guard: Option<(Given, bool)>,
+    /// The longest chain of steps that emitting it may set off.
+    pub depth: usize,
     /// Its results, once it has been emitted.
     pub emitted: RefCell<Option<Value>>,
 }

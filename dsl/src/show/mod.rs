@@ -8,7 +8,7 @@ use ptx_isel_tables::Effects;
 
 use self::form::FormText;
 use crate::Description;
-use crate::diagnostic::nearest;
+use crate::diagnostic::{counted, nearest};
 use crate::eval::Env;
 use crate::model::{Conditions, Form, Intrinsic, Need, Param, Rule, RuleRoot, Step};
 use crate::source::Span;
@@ -101,8 +101,7 @@ impl Description {
     fn show_inst(&self, inst: &Inst, page: &mut String) {
         let is_member = |form: &&Form| form.name.span == inst.name.span;
         let forms: Vec<_> = self.model.forms.iter().map(|form| &**form).filter(is_member).collect();
-        let plural = if forms.len() == 1 { "" } else { "s" };
-        let _ = writeln!(page, "inst {} has {} form{plural}", inst.name.text, forms.len());
+        let _ = writeln!(page, "inst {} has {}", inst.name.text, counted(forms.len(), "form"));
         field(page, "source", [self.sources.origin(inst.name.span)]);
         field(page, "doc", self.doc(inst.name.span));
 

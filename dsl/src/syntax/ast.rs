@@ -14,6 +14,7 @@ pub struct Ident {
 
 #[derive(Debug)]
 pub enum Item {
+    /// Loading replaces it with the file's items, unless that cannot be read.
     Include(Ident),
     Versions(Vec<Expr>),
     Target {
@@ -30,7 +31,11 @@ pub enum Item {
     Inst(Inst),
     Rule(Box<Rule>),
     /// A declaration that did not parse. Knowing its name prevents errors at its uses.
-    Broken(Ident),
+    Broken {
+        name: Ident,
+        /// For a table, every word that may be the name of a row.
+        rows: Vec<Rc<str>>,
+    },
 }
 
 impl Item {
@@ -41,7 +46,7 @@ impl Item {
             | Item::Table(Table { name, .. })
             | Item::Operand(OperandKind { name, .. })
             | Item::Inst(Inst { name, .. })
-            | Item::Broken(name) => Some(name),
+            | Item::Broken { name, .. } => Some(name),
             _ => None,
         }
     }
@@ -60,6 +65,12 @@ pub struct Table {
     pub name: Ident,
     pub columns: Vec<Ident>,
     pub rows: Vec<Row>,
+}
+
+impl Table {
+    pub fn row_names(&self) -> impl Iterator<Item = &Ident> + Clone {
+        self.rows.iter().flat_map(|row| &row.entries).map(|(name, _)| name)
+    }
 }
 
 /// One line of a table, which may declare several rows that differ only in name and spelling.
@@ -186,6 +197,21 @@ impl Expr {
     pub fn as_name(&self) -> Option<&Rc<str>> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// One capital letter, which in a pattern can stand for any type.
+    pub fn as_type_variable(&self) -> Option<&Rc<str>> {
+        self.as_name().filter(|name| matches!(name.as_bytes(), [b'A'..=b'Z']))
+    }
+
+    /// The `s` of `ptr(s)`.
+    pub fn pointer_space(&self) -> Option<&Rc<str>> {
+        match &self.kind {
+            ExprKind::Call(call) if &*call.callee.text == "ptr" => {
+                call.args.first()?.value.as_name()
+            }
             _ => None,
         }
     }

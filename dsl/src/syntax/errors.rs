@@ -2,8 +2,8 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{Ident, Lowering, Token};
-use crate::diagnostic::Diagnostic;
+use super::{Ident, Item, Lowering, Token};
+use crate::diagnostic::{Diagnostic, either, nearest};
 
 const ITEM_KEYWORDS: [&str; 12] = [
     "inst",
@@ -19,9 +19,6 @@ const ITEM_KEYWORDS: [&str; 12] = [
     "ptx",
     "include",
 ];
-
-/// Parsing and evaluation recurse, so this bounds the stack that they need.
-pub const MAX_NESTING: usize = 32;
 
 fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -40,58 +37,62 @@ fn trivia(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-pub(super) fn nested_too_deep(text: &str, lowering: &Lowering<'_>) -> Option<Diagnostic> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
-    while at < bytes.len() {
-        match bytes[at] {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            b'/' if text[at..].starts_with("//") => at += trivia(&text[at..]) - 1,
-            _ => {}
+/// The length of `text` without the space and the comments that it ends with.
+pub(super) fn code_end(text: &str) -> usize {
+    let mut code = text.trim_end();
+    loop {
+        let line = code.rfind('\n').map_or(0, |at| at + 1);
+        let is_outside_string = |at: &usize| code[line..line + at].matches('"').count() % 2 == 0;
+        match code[line..].match_indices("//").map(|found| found.0).find(is_outside_string) {
+            Some(at) => code = code[..line + at].trim_end(),
+            None => return code.len(),
         }
-        if depth > MAX_NESTING {
-            let message = format!("brackets are nested more than {MAX_NESTING} deep");
-            return Some(Diagnostic::new(lowering.range(at, at + 1), message));
-        }
-        at += 1;
     }
-    None
 }
 
 impl Lowering<'_> {
-    /// Reports an error in the item that `text` begins with. Gives the name that the item
-    /// declares, if any, and where the next item begins.
-    pub(super) fn recover(&mut self, text: &str, error: &Error<Token>) -> (Option<Ident>, usize) {
+    /// Reports an error in the item that `text` begins with, and gives the item's length.
+    pub(super) fn recover(&mut self, text: &str, error: &Error<Token>) -> usize {
         let start = trivia(text);
         let keyword = first_word(&text[start..]);
-        let after_keyword = start + keyword.len();
-        let diagnostic = if ITEM_KEYWORDS.contains(&keyword) || keyword.is_empty() {
+        self.errors.push(if ITEM_KEYWORDS.contains(&keyword) || keyword.is_empty() {
             self.explain(text, start, error)
         } else {
-            let span = self.range(start, after_keyword);
+            let span = self.range(start, start + keyword.len());
             Diagnostic::unknown(span, "unknown kind of declaration", keyword, ITEM_KEYWORDS)
-        };
-        self.errors.push(diagnostic);
-
-        let at = after_keyword + trivia(&text[after_keyword..]);
-        let name = first_word(&text[at..]);
-        let declares = matches!(keyword, "inst" | "predicate" | "table" | "def" | "operand");
-        let name =
-            declares.then(|| Ident { text: name.into(), span: self.range(at, at + name.len()) });
+        });
         let mut lines = text[start..].match_indices('\n').map(|(at, _)| start + at + 1);
-        let next = lines.find(|&line| ITEM_KEYWORDS.contains(&first_word(&text[line..])));
-        (name, next.unwrap_or(text.len()))
+        lines.find(|&line| ITEM_KEYWORDS.contains(&first_word(&text[line..]))).unwrap_or(text.len())
+    }
+
+    /// What can be saved of an item with an error: the names that it seems to declare.
+    pub(super) fn salvage(&self, item: &str) -> Option<Item> {
+        let start = trivia(item);
+        let written = first_word(&item[start..]);
+        let meant = nearest(written, ITEM_KEYWORDS).filter(|_| !ITEM_KEYWORDS.contains(&written));
+        let at = start + written.len() + trivia(&item[start + written.len()..]);
+        let name = first_word(&item[at..]);
+        let rows = match meant.as_deref().unwrap_or(written) {
+            "table" => item.split(|c| !is_word(c)).map(Into::into).collect(),
+            "inst" | "predicate" | "def" | "operand" => Vec::new(),
+            _ => return None,
+        };
+        let name = Ident { text: name.into(), span: self.range(at, at + name.len()) };
+        (!name.text.is_empty()).then_some(Item::Broken { name, rows })
     }
 
     fn explain(&self, text: &str, start: usize, error: &Error<Token>) -> Diagnostic {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         let at = at.max(start);
+        // pest has no other error of its own than that it is running out of stack.
+        let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+            let keyword = self.range(start, start + first_word(&text[start..]).len());
+            return Diagnostic::new(keyword, "this declaration is nested too deeply");
+        };
         let mut expected = Vec::new();
-        if let ErrorVariant::ParsingError { positives, .. } = &error.variant {
-            for description in positives.iter().filter_map(|&token| describe(token)) {
-                if !expected.contains(&description) {
-                    expected.push(description);
-                }
+        for description in positives.iter().filter_map(|&token| describe(token)) {
+            if !expected.contains(&description) {
+                expected.push(description);
             }
         }
         let token = match (first_word(&text[at..]), text[at..].chars().next()) {
@@ -101,18 +102,20 @@ impl Lowering<'_> {
         let found = match token {
             "" => "the end of the file".to_owned(),
             "\n" | "\r" => "the end of the line".to_owned(),
-            token => format!("`{}`", token.escape_default().to_string().replace("\\\"", "\"")),
-        };
-        let message = match expected.split_last() {
-            None => format!("unexpected {found}"),
-            Some((only, [])) => format!("expected {only}, found {found}"),
-            Some((last, rest)) => format!("expected {} or {last}, found {found}", rest.join(", ")),
+            token => format!("`{token}`"),
         };
         // A missing semicolon belongs to the line that lacks it, not to the one after.
-        let before = text[..at].trim_end().len();
-        if expected.contains(&"`;`") && text[before..at].contains('\n') {
-            return Diagnostic::new(self.range(before, before), message);
+        let before = code_end(&text[..at]);
+        if expected.contains(&"`;`") && (token.is_empty() || text[before..at].contains('\n')) {
+            return Diagnostic::new(
+                self.range(before, before),
+                format!("expected `;` before {found}"),
+            );
         }
+        let message = match expected.is_empty() {
+            true => format!("unexpected {found}"),
+            false => format!("expected {}, found {found}", either(&expected)),
+        };
         Diagnostic::new(self.range(at, at + token.trim_end().len()), message)
     }
 }

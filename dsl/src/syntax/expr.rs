@@ -5,9 +5,12 @@ use ptx_isel_tables::{BinaryOp, UnaryOp};
 use super::ast::*;
 use super::{Children, Lowering, Pair, Token};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 
-/// Each operator deepens the tree, which evaluation walks recursively.
-const MAX_TOKENS: usize = 200;
+/// Every pass over the tree recurses, so its depth is bounded.
+const MAX_DEPTH: usize = 256;
+/// What a pair of brackets counts for, against one for each operand and operator.
+const BRACKET_DEPTH: usize = 3;
 
 /// An operator and how tightly it binds. The order is Rust's, with `in` among the comparisons.
 fn operator(text: &str) -> (Infix, u8) {
@@ -55,17 +58,40 @@ impl Lowering<'_> {
             _ => {
                 let parts = &mut Children::of(pair);
                 match token {
-                    Token::expr | Token::sum if parts.reversed.len() > MAX_TOKENS => {
-                        self.errors.push(Diagnostic::new(span, "this expression is too long"));
-                        ExprKind::Int(0)
+                    Token::expr | Token::sum | Token::choice => {
+                        let levels = BRACKET_DEPTH
+                            + if token == Token::choice { 0 } else { parts.reversed.len() };
+                        let lowered = self.deeper(levels, span, |this| match token {
+                            Token::choice => Expr { kind: this.compound(token, parts), span },
+                            _ => this.binary(parts, 0),
+                        });
+                        return lowered.unwrap_or(Expr { kind: ExprKind::Int(0), span });
                     }
-                    Token::expr | Token::sum => return self.binary(parts, 0),
                     Token::tuple if parts.reversed.len() == 1 => self.expr(parts.required()).kind,
                     _ => self.compound(token, parts),
                 }
             }
         };
         Expr { kind, span }
+    }
+
+    /// Lowers something `levels` further down the tree, unless that is too deep.
+    fn deeper<T>(
+        &mut self,
+        levels: usize,
+        span: Span,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        if self.depth + levels > MAX_DEPTH {
+            let start = Span { end: span.start, ..span };
+            self.errors
+                .push(Diagnostic::new(start, "this expression is too long or too deeply nested"));
+            return None;
+        }
+        self.depth += levels;
+        let lowered = lower(self);
+        self.depth -= levels;
+        Some(lowered)
     }
 
     fn boxed(&mut self, pair: Pair<'_>) -> Box<Expr> {
@@ -194,9 +220,11 @@ impl Lowering<'_> {
                     parts.push(Part::Splice { value: self.expr(inner.required()), bare });
                 }
                 Token::group => {
+                    let span = self.span(&pair);
                     let inner = &mut Children::of(pair);
                     let condition = inner.optional(Token::expr).map(|test| self.expr(test));
-                    parts.push(Part::Optional { condition, parts: self.parts(inner) });
+                    let inner = self.deeper(BRACKET_DEPTH, span, |this| this.parts(inner));
+                    parts.extend(inner.map(|parts| Part::Optional { condition, parts }));
                 }
                 _ => parts.push(Part::Text(pair.as_str().into())),
             }

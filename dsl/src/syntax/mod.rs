@@ -26,32 +26,27 @@ struct Lowering<'a> {
     file: u32,
     /// Where the text that pest was given begins in the file.
     offset: usize,
+    /// An upper bound on how deep the tree is at the token being lowered.
+    depth: usize,
     errors: &'a mut Vec<Diagnostic>,
 }
 
 /// Parses a file. After an error it goes on at the next line that begins an item.
 pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
-    let mut lowering = Lowering { file, offset: 0, errors };
-    if let Some(error) = errors::nested_too_deep(text, &lowering) {
-        lowering.errors.push(error);
-        return Vec::new();
-    }
+    let mut lowering = Lowering { file, offset: 0, depth: 0, errors };
     let mut items = Vec::new();
     loop {
-        let rest = &text[lowering.offset..];
-        match Grammar::parse(Token::item, rest).map(|mut pairs| pairs.next()) {
+        let (rest, errors_before) = (&text[lowering.offset..], lowering.errors.len());
+        let (len, item) = match Grammar::parse(Token::item, rest).map(|mut pairs| pairs.next()) {
             Ok(Some(pair)) if pair.as_rule() != Token::EOI => {
-                let end = pair.as_span().end();
-                items.push(lowering.item(pair));
-                lowering.offset += end;
+                (pair.as_span().end(), Some(lowering.item(pair)))
             }
             Ok(_) => return items,
-            Err(error) => {
-                let (broken, resume) = lowering.recover(rest, &error);
-                items.extend(broken.map(Item::Broken));
-                lowering.offset += resume;
-            }
-        }
+            Err(error) => (lowering.recover(rest, &error), None),
+        };
+        let is_sound = lowering.errors.len() == errors_before;
+        items.extend(if is_sound { item } else { lowering.salvage(&rest[..len]) });
+        lowering.offset += len;
     }
 }
 
@@ -61,10 +56,15 @@ impl Lowering<'_> {
         Span { file: self.file, start, end }
     }
 
-    /// pest counts the space before an absent optional part; that is left out here.
+    /// pest counts the space and the comments before an absent optional part; this does not.
     fn span(&self, pair: &Pair<'_>) -> Span {
-        let start = pair.as_span().start();
-        self.range(start, start + pair.as_str().trim_end().len())
+        let (span, token) = (pair.as_span(), pair.as_rule());
+        let is_open = matches!(
+            token,
+            Token::expr | Token::sum | Token::choice | Token::template | Token::row
+        );
+        let len = if is_open { errors::code_end(span.as_str()) } else { span.as_str().len() };
+        self.range(span.start(), span.start() + len)
     }
 
     fn name(&self, pair: &Pair<'_>) -> Ident {

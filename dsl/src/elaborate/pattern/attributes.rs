@@ -8,7 +8,7 @@ use ptx_isel_tables::{Attr, Flag, Op, Path, Query};
 use super::{Binder, Walker};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate::fit::too_many_attrs;
-use crate::eval::{Expecting, Value, row_in};
+use crate::eval::{Value, row_in};
 use crate::syntax::{Expr, Ident};
 use crate::term::Term;
 
@@ -68,7 +68,7 @@ impl Walker<'_, '_> {
             self.binders.push((Ident { text: name.clone(), span: item.span }, Binder::Attr(value)));
             return Ok(());
         }
-        let value = self.cx.expecting(Expecting::Name, |cx| cx.eval(item, self.env))?;
+        let value = self.cx.eval(item, self.env)?;
         let choices = if let Value::List(choices) = &value {
             &choices[..]
         } else {

@@ -10,7 +10,7 @@ use ptx_isel_tables::{Effects, Family, Op, Path, Query, Slot, Type};
 
 use self::types::Group;
 use super::fit::{check_arity, float_bits};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::eval::{Count, Cx, Env, Ty, Value, mismatch};
 use crate::model::{Arg, Conditions, Form, Operand, Pattern, Source, Test};
 use crate::source::Span;
@@ -43,7 +43,7 @@ pub struct Context<'a> {
 
 /// In place of a type, a capital letter that has no value yet stands for whichever type is there.
 pub fn new_type_variable<'e>(ty: &'e Expr, env: &Env) -> Option<&'e Rc<str>> {
-    ty.as_name().filter(|name| env.get(name).is_none() && matches!(name.as_bytes(), [b'A'..=b'Z']))
+    ty.as_type_variable().filter(|name| env.get(name).is_none())
 }
 
 /// What a name stands for, once the types are known.
@@ -140,7 +140,9 @@ impl<'a> Walker<'a, '_> {
             {
                 let Some(op) = self.cx.root_op(expr, self.env) else {
                     let name = self.cx.callee(&call.callee, self.env);
-                    return Err(self.cx.unknown_operation(&call.callee, &name, true));
+                    let error =
+                        Diagnostic::new(call.callee.span, format!("`{name}` is not an operation"));
+                    return Err(error.note("a pattern matches generic operations, such as `add`"));
                 };
                 self.operation(op, call, path, group)?;
                 return Ok(Some(op));
@@ -303,9 +305,10 @@ impl<'a> Walker<'a, '_> {
             count = Some(form.results().map(|output| output.shape.len() as usize).sum());
         }
         match (op.map_or(Some(1), |op| op.signature().results), count) {
-            (Some(wanted), Some(count)) if wanted != count => {
-                Err(Diagnostic::new(span, format!("this has {wanted} results, not {count}")))
-            }
+            (Some(wanted), Some(count)) if wanted != count => Err(Diagnostic::new(
+                span,
+                format!("this has {}, not {count}", counted(wanted, "result")),
+            )),
             (Some(wanted), _) => Ok(wanted),
             (None, count) => {
                 let answers = vec![count.unwrap_or(1) as i32];

@@ -1,17 +1,16 @@
-//! The values of predicates and tables.
+//! Predicates, and the requirements that name them.
 
 use std::rc::Rc;
 
-use super::{Cx, Env, Expecting, Row, Table, Value};
+use super::{Cx, Env, Value};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::syntax::{self, Expr, Ident};
+use crate::syntax::{Expr, Ident};
 use crate::targets::Predicate;
 use crate::term::{Leaf, Term};
 
 impl Cx<'_> {
     pub(super) fn predicate(&mut self, name: &Ident, test: &Expr) -> Result<Value> {
-        let term =
-            self.expecting(Expecting::Predicate, |cx| cx.truth(test, &mut Env::default()))?;
+        let term = self.truth(test, &mut Env::default())?;
         if !self.model.targets.is_satisfiable(&term) {
             let message = format!("no target can meet the predicate `{}`", name.text);
             return Err(Diagnostic::new(test.span, message)
@@ -29,7 +28,7 @@ impl Cx<'_> {
     pub fn requirements(&mut self, exprs: &[Expr], env: &mut Env) -> Result<Vec<u32>> {
         let mut predicates = Vec::new();
         for expr in exprs {
-            match self.expecting(Expecting::Predicate, |cx| cx.truth(expr, env))? {
+            match self.truth(expr, env)? {
                 Term::Leaf(Leaf::Predicate(index)) => predicates.push(index),
                 test if test.is_true() => {}
                 test if test.leaves().iter().all(|leaf| leaf.is_about_target()) => {
@@ -50,37 +49,5 @@ impl Cx<'_> {
             }
         }
         Ok(predicates)
-    }
-
-    pub(super) fn table(&mut self, table: &syntax::Table) -> Result<Value> {
-        Self::distinct(table.columns.iter())?;
-        Self::distinct(table.rows.iter().flat_map(|row| &row.entries).map(|(name, _)| name))?;
-        let env = &mut Env::default();
-        let mut rows = Vec::new();
-        for line in &table.rows {
-            if line.cells.len() != table.columns.len() {
-                let (cells, columns) = (line.cells.len(), table.columns.len());
-                return Err(Diagnostic::new(
-                    line.span,
-                    format!("{cells} cells in a table of {columns} columns"),
-                ));
-            }
-            let (cells, needs) =
-                (self.eval_all(&line.cells, env)?, self.requirements(&line.requires, env)?);
-            let row =
-                |name, spelling| Row { name, spelling, cells: cells.clone(), needs: needs.clone() };
-            if line.entries.is_empty() {
-                rows.push(row("".into(), String::new()));
-            }
-            for (name, spelling) in &line.entries {
-                let spelling = match spelling {
-                    Some(spelling) => self.known_text(spelling, env)?,
-                    None => name.text.to_string(),
-                };
-                rows.push(row(name.text.clone(), spelling));
-            }
-        }
-        let columns = table.columns.iter().map(|column| column.text.clone()).collect();
-        Ok(Value::Table(Rc::new(Table { name: table.name.text.clone(), columns, rows })))
     }
 }
