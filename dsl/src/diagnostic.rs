@@ -66,7 +66,7 @@ impl Diagnostic {
             None if (1..=MAX_LISTED).contains(&known.len()) => {
                 let names: Vec<_> =
                     known.iter().map(|name| format!("`{}`", name.as_ref())).collect();
-                error.help(format!("expected {}", either(&names)))
+                error.help(format!("here it can only be {}", either(&names)))
             }
             None => error,
         }

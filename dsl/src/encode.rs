@@ -19,6 +19,7 @@ pub fn encode(model: &Model, ranked: &RankedRules, sources: &Sources) -> Vec<u8>
         forms: vec![None; model.forms.len()],
         kinds: FxHashMap::default(),
         quotes: FxHashMap::default(),
+        origins: FxHashMap::default(),
     };
     let header = encoder.header();
     encoder.writer.finish(header)
@@ -32,6 +33,7 @@ struct Encoder<'a> {
     forms: Vec<Option<Ref<layout::Form>>>,
     kinds: FxHashMap<usize, Tree>,
     quotes: FxHashMap<Span, Str>,
+    origins: FxHashMap<Span, Str>,
 }
 
 impl Encoder<'_> {
@@ -125,17 +127,21 @@ impl Encoder<'_> {
         // Legality asks only whether some rule applies. Leaving the rest out lets the writer
         // merge the branches that differ in nothing else.
         let (steps, results, origin) = match phase {
-            Phase::Legal => (&[][..], &[][..], String::new()),
-            _ => (&rule.steps[..], &rule.results[..], self.sources.origin(rule.span)),
+            Phase::Legal => (&[][..], &[][..], self.writer.str("")),
+            _ => (&rule.steps[..], &rule.results[..], self.origin(rule.span)),
         };
         let entry = layout::Rule {
             checks,
             needs,
             steps: self.list(steps, |this, step| this.step(step, variant)),
             results: self.args(results, variant),
-            origin: self.writer.str(&origin),
+            origin,
         };
         self.writer.add(entry)
+    }
+
+    fn origin(&mut self, span: Span) -> Str {
+        *self.origins.entry(span).or_insert_with(|| self.writer.str(&self.sources.origin(span)))
     }
 
     fn step(&mut self, step: &Step, variant: &Variant) -> layout::Step {

@@ -1,6 +1,6 @@
 //! The generic operations: what the IR is made of and what patterns match.
 
-use crate::{Attr, Effects};
+use crate::{Attr, Effects, Type};
 
 /// The type of an operand or a result, in terms of an operation's two type variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,16 @@ pub enum Family {
     Int,
     Float,
     Any,
+}
+
+impl Family {
+    pub fn contains(self, ty: Type) -> bool {
+        match self {
+            Family::Int => ty.element().is_int(),
+            Family::Float => ty.element().is_float(),
+            Family::Any => true,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -198,11 +198,14 @@ pub struct Writer {
 
 impl Default for Writer {
     fn default() -> Self {
-        Writer { words: vec![0; Header::WORDS], known: FxHashMap::default() }
+        Writer { words: vec![0; Header::WORDS + 1], known: FxHashMap::default() }
     }
 }
 
 impl Writer {
+    /// The word after the header is 0, and serves as every empty list.
+    const EMPTY: u32 = Header::WORDS as u32;
+
     pub fn add<T: Record>(&mut self, record: T) -> Ref<T> {
         let mut words = Vec::with_capacity(T::WORDS);
         record.write(&mut words);
@@ -210,6 +213,9 @@ impl Writer {
     }
 
     pub fn list<T: Record>(&mut self, items: &[T]) -> List<T> {
+        if items.is_empty() {
+            return Ref::from_word(Self::EMPTY);
+        }
         let mut words = Vec::with_capacity(1 + items.len() * T::WORDS);
         words.push(items.len() as u32);
         for item in items {
@@ -221,7 +227,8 @@ impl Writer {
     pub fn str(&mut self, text: &str) -> Str {
         let mut padded = text.as_bytes().to_vec();
         padded.resize(text.len().next_multiple_of(4), 0);
-        let mut words = vec![text.len() as u32];
+        let mut words = Vec::with_capacity(1 + padded.len() / 4);
+        words.push(text.len() as u32);
         for &chunk in padded.as_chunks().0 {
             words.push(u32::from_le_bytes(chunk));
         }

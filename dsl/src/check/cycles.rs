@@ -4,7 +4,7 @@
 //! with their types, from a sample of starting points.
 
 use ptx_isel_tables::layout::Phase;
-use ptx_isel_tables::{Attr, Op, Path, Query, Slot, Type, Word};
+use ptx_isel_tables::{Attr, Family, Op, Path, Query, Slot, Type, Word};
 use rustc_hash::FxHashSet;
 
 use super::RankedRules;
@@ -26,10 +26,10 @@ struct State {
 
 impl State {
     fn answer(&self, query: Query, path: Path) -> Option<i128> {
-        let steps: Vec<_> = path.steps().collect();
-        let ty = match steps[..] {
-            [] => self.types[0],
-            [index] => *self.types.get(index + 1)?,
+        let mut steps = path.steps();
+        let ty = match (steps.next(), steps.next()) {
+            (None, _) => self.types[0],
+            (Some(index), None) => *self.types.get(index + 1)?,
             _ => return None,
         };
         match query {
@@ -75,10 +75,14 @@ pub fn check(model: &Model, ranked: &RankedRules, errors: &mut Vec<Diagnostic>) 
 fn starting_points(op: Op) -> Vec<State> {
     let signature = op.signature();
     let slots = || std::iter::once(signature.result).chain(signature.params.iter().copied());
-    let uses = |slot| if slots().any(|other| other == slot) { usize::MAX } else { 1 };
+    let samples = |slot, family: Family| -> Vec<Type> {
+        let count = if slots().any(|other| other == slot) { usize::MAX } else { 1 };
+        sample_types().filter(|&ty| family.contains(ty)).take(count).collect()
+    };
+    let (ts, us) = (samples(Slot::T, signature.t), samples(Slot::U, signature.u));
     let mut states = Vec::new();
-    for t in sample_types().take(uses(Slot::T)) {
-        for u in sample_types().take(uses(Slot::U)) {
+    for t in ts {
+        for &u in &us {
             let is_valid = match op {
                 Op::Trunc | Op::Fptrunc => u.bits() < t.bits(),
                 Op::Zext | Op::Sext | Op::Anyext | Op::Fpext => u.bits() > t.bits(),

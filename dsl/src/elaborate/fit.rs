@@ -10,15 +10,11 @@ pub fn does_not_fit(span: Span, message: String) -> Diagnostic {
 }
 
 pub fn check_family(ty: Type, family: Family, span: Span) -> Result<()> {
-    match family {
-        Family::Int if !ty.element().is_int() => {
-            Err(does_not_fit(span, format!("expected an integer, found `{ty}`")))
-        }
-        Family::Float if !ty.element().is_float() => {
-            Err(does_not_fit(span, format!("expected a float, found `{ty}`")))
-        }
-        _ => Ok(()),
+    if family.contains(ty) {
+        return Ok(());
     }
+    let wanted = if family == Family::Int { "an integer" } else { "a float" };
+    Err(does_not_fit(span, format!("expected {wanted}, found `{ty}`")))
 }
 
 /// The type of a slot that has only one.

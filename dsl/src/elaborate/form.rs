@@ -7,7 +7,7 @@ use ptx_isel_tables::{Effects, Path, Type};
 
 use super::family::FamilyRow;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Cx, Domain, Env, Shape, Value, walk_text};
+use crate::eval::{Cx, Domain, Env, Shape, Value, pick, walk_text};
 use crate::model::{Conditions, Form, Operand};
 use crate::source::Span;
 use crate::syntax::{Clause, Expr, Field, Ident, Inst};
@@ -203,11 +203,8 @@ impl Cx<'_> {
                 conditions.check(self.contains(set, &value, span)?, span)
             }
             (_, Value::Row(table, index)) => {
-                for &predicate in table.rows.iter().flat_map(|row| &row.needs) {
-                    conditions.need(
-                        predicate,
-                        table.look_up(index, |row| row.needs.contains(&predicate).into()),
-                    );
+                for (predicate, rows) in table.needs() {
+                    conditions.need(*predicate, pick(index, rows.clone()));
                 }
             }
             _ => {}

@@ -25,11 +25,11 @@ fn assign<'a>(form: &Form, args: &'a [Given]) -> Result<Assignment<'a>> {
     for arg in args {
         let names = form.inputs.iter().map(|input| &input.name.text);
         let at = match &arg.name {
-            Some(name) => names.clone().position(|other| other == name).ok_or_else(|| {
+            Some(name) => names.clone().position(|other| *other == name.text).ok_or_else(|| {
                 Diagnostic::unknown(
-                    arg.span,
+                    name.span,
                     &format!("`{}` has no operand", form.name.text),
-                    name,
+                    &name.text,
                     names,
                 )
             })?,
@@ -183,7 +183,7 @@ impl Cx<'_> {
         guard: Option<&(Given, bool)>,
         span: Span,
     ) -> Result<Value> {
-        let mut args = Vec::new();
+        let mut args = Vec::with_capacity(form.inputs.len());
         for (input, given) in form.inputs.iter().zip(assign(form, given)?) {
             let (value, span) = match (given, &input.default) {
                 _ if input.shape.len() == 0 => continue,
@@ -199,7 +199,10 @@ impl Cx<'_> {
                     );
                 }
             };
-            self.fill(input, value, span, &mut args)?;
+            self.fill(input, value, span, &mut args).map_err(|error| match error.span() {
+                Some(at) if at == span => error.related(input.name.span, "for this operand"),
+                _ => error,
+            })?;
         }
         let guard = match guard {
             Some((given, negated)) => {

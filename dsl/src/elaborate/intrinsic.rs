@@ -14,7 +14,7 @@ use crate::model::{
     self, Conditions, Form, Intrinsic, Operand, Param, Pattern, Rule, RuleRoot, Source, Test,
 };
 use crate::source::Span;
-use crate::syntax::{Arg, Expr, Tail};
+use crate::syntax::{Arg, Expr, Tail, named};
 use crate::term::{Leaf, Term};
 
 #[derive(Default)]
@@ -247,10 +247,7 @@ impl Cx<'_> {
     ) -> Result<()> {
         let env = &mut row.clone();
         let text = self.known_text(name, env)?;
-        let fixed = |input: &Operand| {
-            with.iter()
-                .find(|arg| arg.name.as_ref().is_some_and(|name| name.text == input.name.text))
-        };
+        let fixed = |input: &Operand| named(with, &input.name);
         // A modifier that is some pointer's space is fixed by that pointer's type.
         for input in &form.inputs {
             let space = Term::Leaf(Leaf::Operand(input.first));

@@ -228,19 +228,19 @@ impl Cx<'_> {
         span: Span,
         env: &mut Env,
     ) -> Result<Value> {
-        let mut given = Vec::new();
+        let mut given = Vec::with_capacity(form.inputs.len());
         for arg in with {
-            let Some(name) = &arg.name else {
+            if arg.name.is_none() {
                 return Err(Diagnostic::new(arg.value.span, "expected `operand: value`"));
-            };
+            }
             let value = self.eval(&arg.value, env)?;
-            given.push(Given { name: Some(name.text.clone()), value, span: arg.value.span });
+            given.push(Given { name: arg.name.clone(), value, span: arg.value.span });
         }
-        for name in form.inputs.iter().map(|input| Some(input.name.text.clone())) {
-            if let Some(value) = name.as_ref().and_then(|name| env.get(name)).cloned()
-                && !given.iter().any(|arg| arg.name == name)
+        for Operand { name, .. } in &form.inputs {
+            if let Some(value) = env.get(&name.text)
+                && syntax::named(with, name).is_none()
             {
-                given.push(Given { name, value, span });
+                given.push(Given { name: Some(name.clone()), value: value.clone(), span });
             }
         }
         self.emit_form(form, &given, None, span)

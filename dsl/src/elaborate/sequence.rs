@@ -65,7 +65,7 @@ impl Cx<'_> {
     ) -> Result<Value> {
         let mut args = Vec::new();
         for arg in &call.args {
-            let name = arg.name.as_ref().map(|name| name.text.clone());
+            let name = arg.name.clone();
             args.push(Given { name, value: self.eval(&arg.value, env)?, span: arg.value.span });
         }
         let depth = 1 + args.iter().map(|arg| depth(&arg.value)).max().unwrap_or(0);

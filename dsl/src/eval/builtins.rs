@@ -49,9 +49,6 @@ pub fn mode(Ident { text, span }: &Ident) -> Result<Mode> {
 impl Cx<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, env: &mut Env) -> Result<Value> {
         let name = self.callee(&call.callee, env);
-        if let Some(op) = Op::from_name(&name).filter(|op| !op.is_internal()) {
-            return self.pending_op(op, call, span, env);
-        }
         match self.item(&name) {
             Some(Item::Inst(inst)) => self.pending_inst(&inst.name, call, span, env),
             Some(Item::Def(def @ Def { params: Some(params), .. })) => {
@@ -64,7 +61,10 @@ impl Cx<'_> {
                 Ok(Value::Shape(Rc::new(Shape { kind: Some(self.operand_kind(kind)?), ..shape })))
             }
             Some(Item::Broken { .. }) => Err(Diagnostic::already_reported()),
-            _ => self.builtin(&name, call, env),
+            _ => match Op::from_name(&name).filter(|op| !op.is_internal()) {
+                Some(op) => self.pending_op(op, call, span, env),
+                None => self.builtin(&name, call, env),
+            },
         }
     }
 

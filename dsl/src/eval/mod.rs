@@ -21,7 +21,7 @@ pub use context::Cx;
 pub use limits::{MAX_DEPTH, too_deep};
 use limits::{MAX_LIST, bounded};
 pub use operators::{equal, row_in, version};
-pub use tables::column;
+pub use tables::{Table, column, pick};
 pub use template::walk_text;
 pub use value::*;
 

@@ -5,8 +5,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use ptx_isel_tables::layout::{Accepts, ArgType};
-use ptx_isel_tables::{Attr, Query, Space, Type, Word};
+use ptx_isel_tables::{Query, Space, Type, Word};
 
+use super::Table;
 use crate::model::{Arg, Operation, Piece, Source};
 use crate::source::Span;
 use crate::syntax::Ident;
@@ -130,67 +131,11 @@ impl Shape {
     }
 
     /// The value that an operand of this shape has, given those of its elements.
-    pub fn gather(&self, element: impl FnMut(u32) -> Value) -> Value {
-        let mut elements = (0..self.len()).map(element);
+    pub fn gather(&self, mut element: impl FnMut(u32) -> Value) -> Value {
         match self.count {
-            Count::List(_) => Value::List(elements.collect()),
-            _ => elements.next().unwrap_or(Value::Nothing),
-        }
-    }
-}
-
-pub struct Table {
-    pub name: Rc<str>,
-    pub columns: Vec<Rc<str>>,
-    pub rows: Vec<Row>,
-}
-
-pub struct Row {
-    /// Empty for a row that has only cells.
-    pub name: Rc<str>,
-    pub spelling: String,
-    pub cells: Vec<Value>,
-    /// Predicates.
-    pub needs: Vec<u32>,
-}
-
-impl Table {
-    /// A table that has nothing but the given names.
-    pub fn of_names(names: impl Iterator<Item = Rc<str>>) -> Table {
-        let mut table = Table { name: "".into(), columns: Vec::new(), rows: Vec::new() };
-        for name in names {
-            if table.position(&name).is_none() {
-                let spelling = name.to_string();
-                table.rows.push(Row { name, spelling, cells: Vec::new(), needs: Vec::new() });
-            }
-        }
-        table
-    }
-
-    /// The values of an attribute, as a table.
-    pub fn of_attr(attr: Attr) -> Table {
-        let names = attr.values().iter().map(|&name| name.into());
-        Table { name: attr.name().into(), ..Table::of_names(names) }
-    }
-
-    pub fn values(table: &Rc<Table>) -> impl Iterator<Item = Value> {
-        (0..table.rows.len()).map(|row| Value::Row(table.clone(), Term::Int(row as i128)))
-    }
-
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.rows.iter().position(|row| *row.name == *name)
-    }
-
-    /// Some number for the row that `index` picks.
-    pub fn look_up(&self, index: &Term, number: impl Fn(&Row) -> i32) -> Term {
-        if let Some(index) = index.known() {
-            return Term::Int(number(&self.rows[index as usize]).into());
-        }
-        let numbers: Rc<[i32]> = self.rows.iter().map(number).collect();
-        match numbers.first() {
-            Some(&first) if numbers.iter().all(|&n| n == first) => Term::Int(first.into()),
-            _ if numbers.iter().copied().eq(0..numbers.len() as i32) => index.clone(),
-            _ => index.clone().map(numbers),
+            Count::Absent => Value::Nothing,
+            Count::One => element(0),
+            Count::List(len) => Value::List((0..len).map(element).collect()),
         }
     }
 }
@@ -223,7 +168,7 @@ pub enum Emission {
 /// An argument, evaluated.
 #[derive(Clone)]
 pub struct Given {
-    pub name: Option<Rc<str>>,
+    pub name: Option<Ident>,
     pub value: Value,
     pub span: Span,
 }

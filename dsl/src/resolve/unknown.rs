@@ -22,10 +22,15 @@ pub enum Role {
 impl Resolver<'_> {
     pub(super) fn name(&mut self, name: &str, span: Span, role: Role) {
         let declarations = self.declarations;
+        let can_be_row = match role {
+            Role::Table | Role::Predicate => false,
+            Role::Type => name == "any",
+            _ => true,
+        };
         let is_known = self.variable(name).is_some()
             || declarations.item(name).is_some()
             || builtin_value(name).is_some()
-            || declarations.is_row_name(name) && !matches!(role, Role::Table | Role::Predicate);
+            || can_be_row && declarations.is_row_name(name);
         if !is_known {
             self.unknown(name, span, role);
         }
@@ -33,6 +38,13 @@ impl Resolver<'_> {
 
     pub(super) fn unknown(&mut self, name: &str, span: Span, role: Role) {
         let (what, mut known) = self.candidates(role);
+        let bits = ["s", "u", "b", "int", "uint"]
+            .iter()
+            .find_map(|kind| name.strip_prefix(kind)?.parse::<u8>().ok());
+        if let (Role::Type, Some(bits)) = (role, bits) {
+            let help = format!("write `i{bits}`: signs belong to instructions, not to types");
+            return self.errors.push(Diagnostic::new(span, format!("{what} `{name}`")).help(help));
+        }
         if role == Role::Variable && nearest(name, &known).is_none() {
             let (what, others) = self.candidates(Role::Any);
             if name.len() > 2 && nearest(name, &others).is_some() {
@@ -93,8 +105,11 @@ impl Resolver<'_> {
                     .names(|item| matches!(item, Item::Inst(_) | Item::Def(_) | Item::Operand(_))),
             );
         }
-        let is_inst = !in_pattern && !name.contains(char::is_lowercase);
-        let what = if is_inst { "unknown instruction" } else { "unknown operation" };
+        let what = match in_pattern {
+            true => "unknown operation",
+            false if name.contains(char::is_lowercase) => "unknown operation or function",
+            false => "unknown instruction",
+        };
         let known = known.into_iter().map(String::from).collect();
         self.report(callee.span, what, name, known);
     }

@@ -303,6 +303,11 @@ pub struct Arg {
     pub value: Expr,
 }
 
+/// The argument that is given for `name`.
+pub fn named<'a>(args: &'a [Arg], name: &Ident) -> Option<&'a Arg> {
+    args.iter().find(|arg| arg.name.as_ref().is_some_and(|given| given.text == name.text))
+}
+
 #[derive(Debug)]
 pub enum Statement {
     Let { names: Names, ty: Option<Expr>, value: Expr },

@@ -28,6 +28,11 @@ fn first_word(text: &str) -> &str {
     text.split(|c| !is_word(c)).next().unwrap_or_default()
 }
 
+/// The kind of declaration that a word names, or nearly names.
+fn keyword_meant(word: &str) -> Option<String> {
+    if ITEM_KEYWORDS.contains(&word) { Some(word.into()) } else { nearest(word, ITEM_KEYWORDS) }
+}
+
 /// The length of the space and the comments that `text` begins with.
 fn trivia(text: &str) -> usize {
     let mut rest = text.trim_start();
@@ -50,29 +55,28 @@ pub(super) fn code_end(text: &str) -> usize {
     }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     /// Reports an error in the item that `text` begins with, and gives the item's length.
     pub(super) fn recover(&mut self, text: &str, error: &Error<Token>) -> usize {
         let start = trivia(text);
         let keyword = first_word(&text[start..]);
-        self.errors.push(if ITEM_KEYWORDS.contains(&keyword) || keyword.is_empty() {
+        self.error = Some(if ITEM_KEYWORDS.contains(&keyword) || keyword.is_empty() {
             self.explain(text, start, error)
         } else {
             let span = self.range(start, start + keyword.len());
             Diagnostic::unknown(span, "unknown kind of declaration", keyword, ITEM_KEYWORDS)
         });
         let mut lines = text[start..].match_indices('\n').map(|(at, _)| start + at + 1);
-        lines.find(|&line| ITEM_KEYWORDS.contains(&first_word(&text[line..]))).unwrap_or(text.len())
+        lines.find(|&line| keyword_meant(first_word(&text[line..])).is_some()).unwrap_or(text.len())
     }
 
     /// What can be saved of an item with an error: the names that it seems to declare.
     pub(super) fn salvage(&self, item: &str) -> Option<Item> {
         let start = trivia(item);
         let written = first_word(&item[start..]);
-        let meant = nearest(written, ITEM_KEYWORDS).filter(|_| !ITEM_KEYWORDS.contains(&written));
         let at = start + written.len() + trivia(&item[start + written.len()..]);
         let name = first_word(&item[at..]);
-        let rows = match meant.as_deref().unwrap_or(written) {
+        let rows = match keyword_meant(written)?.as_str() {
             "table" => item.split(|c| !is_word(c)).map(Into::into).collect(),
             "inst" | "predicate" | "def" | "operand" => Vec::new(),
             _ => return None,

@@ -37,7 +37,7 @@ fn operator(text: &str) -> (Infix, u8) {
     }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     pub(super) fn rest(&mut self, parts: &mut Children<'_>) -> Vec<Expr> {
         std::iter::from_fn(|| parts.next().map(|pair| self.expr(pair))).collect()
     }
@@ -48,7 +48,8 @@ impl Lowering<'_> {
             Token::name => ExprKind::Name(text.into()),
             Token::decimal => ExprKind::Decimal(text.parse().unwrap_or_default()),
             Token::integer => ExprKind::Int(integer(text).unwrap_or_else(|| {
-                self.errors.push(Diagnostic::new(span, format!("`{text}` is not a number")));
+                self.error
+                    .get_or_insert(Diagnostic::new(span, format!("`{text}` is not a number")));
                 0
             })),
             Token::block => self.block(pair),
@@ -84,8 +85,10 @@ impl Lowering<'_> {
     ) -> Option<T> {
         if self.depth + levels > MAX_DEPTH {
             let start = Span { end: span.start, ..span };
-            self.errors
-                .push(Diagnostic::new(start, "this expression is too long or too deeply nested"));
+            self.error.get_or_insert(Diagnostic::new(
+                start,
+                "this expression is too long or too deeply nested",
+            ));
             return None;
         }
         self.depth += levels;

@@ -3,7 +3,7 @@
 use super::ast::*;
 use super::{Children, Lowering, Pair, Token};
 
-impl Lowering<'_> {
+impl Lowering {
     pub(super) fn item(&mut self, pair: Pair<'_>) -> Item {
         let token = pair.as_rule();
         let parts = &mut Children::of(pair);

@@ -22,21 +22,22 @@ mod grammar {
 type Pair<'a> = pest::iterators::Pair<'a, Token>;
 
 /// Turns pest's tokens for one item into the tree.
-struct Lowering<'a> {
+struct Lowering {
     file: u32,
     /// Where the text that pest was given begins in the file.
     offset: usize,
     /// An upper bound on how deep the tree is at the token being lowered.
     depth: usize,
-    errors: &'a mut Vec<Diagnostic>,
+    /// The first in this item.
+    error: Option<Diagnostic>,
 }
 
 /// Parses a file. After an error it goes on at the next line that begins an item.
 pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
-    let mut lowering = Lowering { file, offset: 0, depth: 0, errors };
+    let mut lowering = Lowering { file, offset: 0, depth: 0, error: None };
     let mut items = Vec::new();
     loop {
-        let (rest, errors_before) = (&text[lowering.offset..], lowering.errors.len());
+        let rest = &text[lowering.offset..];
         let (len, item) = match Grammar::parse(Token::item, rest).map(|mut pairs| pairs.next()) {
             Ok(Some(pair)) if pair.as_rule() != Token::EOI => {
                 (pair.as_span().end(), Some(lowering.item(pair)))
@@ -44,13 +45,13 @@ pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
             Ok(_) => return items,
             Err(error) => (lowering.recover(rest, &error), None),
         };
-        let is_sound = lowering.errors.len() == errors_before;
-        items.extend(if is_sound { item } else { lowering.salvage(&rest[..len]) });
+        items.extend(if lowering.error.is_none() { item } else { lowering.salvage(&rest[..len]) });
+        errors.extend(lowering.error.take());
         lowering.offset += len;
     }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     fn range(&self, start: usize, end: usize) -> Span {
         let (start, end) = ((self.offset + start) as u32, (self.offset + end) as u32);
         Span { file: self.file, start, end }
@@ -63,7 +64,10 @@ impl Lowering<'_> {
             token,
             Token::expr | Token::sum | Token::choice | Token::template | Token::row
         );
-        let len = if is_open { errors::code_end(span.as_str()) } else { span.as_str().len() };
+        let len = match span.as_str() {
+            text if is_open && text.ends_with(char::is_whitespace) => errors::code_end(text),
+            text => text.len(),
+        };
         self.range(span.start(), span.start() + len)
     }
 

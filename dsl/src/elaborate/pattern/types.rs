@@ -3,7 +3,7 @@
 use ptx_isel_tables::{Class, Family, Path, Query, Slot, Type};
 
 use super::{Binder, Walker};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate::fit::{check_family, does_not_fit, fixed_type};
 use crate::eval::{Count, Shape, Ty};
 use crate::model::Test;
@@ -17,25 +17,40 @@ pub(super) struct Group {
     path: Path,
     pub family: Family,
     pub exact: Option<Type>,
+    /// What last narrowed its type down.
+    reason: Option<Span>,
     /// The operation's signature fixes the type, so there is nothing to test.
     is_implied: bool,
 }
 
+impl Group {
+    fn explain(&self, error: Diagnostic) -> Diagnostic {
+        match self.reason.filter(|&reason| Some(reason) != error.span()) {
+            Some(reason) => error.related(reason, "because of this"),
+            None => error,
+        }
+    }
+}
+
 impl Walker<'_, '_> {
     pub(super) fn new_group(&mut self, path: Path, family: Family) -> usize {
-        self.groups.push(Group { path, family, exact: None, is_implied: false });
+        self.groups.push(Group { path, family, exact: None, reason: None, is_implied: false });
         self.groups.len() - 1
     }
 
     fn set_type(&mut self, group: usize, ty: Type, span: Span) -> Result<()> {
         let group = &mut self.groups[group];
-        check_family(ty, group.family, span)?;
-        match group.exact.replace(ty) {
+        check_family(ty, group.family, span).map_err(|error| group.explain(error))?;
+        match group.exact {
+            None => (group.exact, group.reason) = (Some(ty), Some(span)),
             Some(other) if other != ty => {
-                Err(does_not_fit(span, format!("expected `{other}`, found `{ty}`")))
+                return Err(
+                    group.explain(does_not_fit(span, format!("expected `{other}`, found `{ty}`")))
+                );
             }
-            _ => Ok(()),
+            Some(_) => {}
         }
+        Ok(())
     }
 
     pub(super) fn set_slot(
@@ -53,12 +68,11 @@ impl Walker<'_, '_> {
         let group = &mut self.groups[group];
         group.is_implied |= slot == Slot::Address;
         match (group.exact, group.family, family) {
-            (Some(ty), ..) => check_family(ty, family, span),
-            (_, Family::Int, Family::Float) | (_, Family::Float, Family::Int) => {
-                Err(does_not_fit(span, "this is used as an integer and as a float".into()))
-            }
+            (Some(ty), ..) => check_family(ty, family, span).map_err(|error| group.explain(error)),
+            (_, Family::Int, Family::Float) | (_, Family::Float, Family::Int) => Err(group
+                .explain(does_not_fit(span, "this is used as an integer and as a float".into()))),
             (_, Family::Any, _) => {
-                group.family = family;
+                (group.family, group.reason) = (family, Some(span));
                 Ok(())
             }
             _ => Ok(()),

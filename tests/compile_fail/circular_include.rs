@@ -1,0 +1,3 @@
+fn main() {
+    ptx_isel::include_isa!("circular_include.isa");
+}

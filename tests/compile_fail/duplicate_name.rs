@@ -1,0 +1,3 @@
+fn main() {
+    ptx_isel::include_isa!("duplicate_name.isa");
+}

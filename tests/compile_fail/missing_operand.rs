@@ -1,0 +1,3 @@
+fn main() {
+    ptx_isel::include_isa!("missing_operand.isa");
+}

@@ -1,0 +1,3 @@
+fn main() {
+    ptx_isel::include_isa!("types_do_not_fit.isa");
+}
