@@ -23,6 +23,9 @@ pub struct Model {
     pub dead_patterns: Vec<Span>,
 }
 
+/// The members of one family.
+pub type Forms = Rc<[Rc<Form>]>;
+
 /// One member of an instruction's family.
 pub struct Form {
     /// Its place in [`Model::forms`].

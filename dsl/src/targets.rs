@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{BinaryOp, Mode, Modes, Setting, Target, UnaryOp, Version, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::term::{Leaf, Term};
 
@@ -70,10 +70,10 @@ impl Targets {
     /// Every way to set the modes that a condition depends on.
     fn mode_settings(&self, condition: &Term) -> Vec<Modes> {
         let mut settings = vec![Modes::default()];
-        let mut pending = condition.leaves();
+        let (mut pending, mut seen) = (condition.leaves(), FxHashSet::default());
         while let Some(leaf) = pending.pop() {
             match leaf {
-                Leaf::Predicate(index) => {
+                Leaf::Predicate(index) if seen.insert(index) => {
                     pending.extend(self.predicates[index as usize].test.leaves())
                 }
                 Leaf::Setting(Setting::Mode, mode) => {

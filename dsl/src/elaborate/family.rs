@@ -1,7 +1,7 @@
 //! The rows of a `for`.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Cx, Env, Value, mismatch, row_in};
+use crate::eval::{Cx, Env, Value, mismatch, required_row_in};
 use crate::syntax::{Binding, Expr};
 use crate::term::Term;
 
@@ -82,7 +82,7 @@ impl Cx<'_> {
             let values = self.items(&binding.values, &mut row.env);
             for value in values.map_err(|error| error.note(row.env.to_string()))?.iter() {
                 let value = match &table {
-                    Some(table) => Value::Row(table.clone(), row_in(table, value, span)?.0),
+                    Some(table) => Value::Row(table.clone(), required_row_in(table, value, span)?),
                     None => value.clone(),
                 };
                 let mut next = row.clone();

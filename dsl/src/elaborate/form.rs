@@ -8,7 +8,7 @@ use ptx_isel_tables::{Effects, Path, Type};
 use super::family::FamilyRow;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Cx, Domain, Env, Shape, Value, pick, walk_text};
-use crate::model::{Conditions, Form, Operand};
+use crate::model::{Conditions, Form, Forms, Operand};
 use crate::source::Span;
 use crate::syntax::{Clause, Expr, Field, Ident, Inst};
 use crate::term::{Leaf, Term};
@@ -16,7 +16,7 @@ use crate::term::{Leaf, Term};
 const CLAUSES: [&str; 5] = ["asm", "intrinsic", "match", "effects", "requires"];
 
 impl Cx<'_> {
-    pub(super) fn forms(&mut self, inst: &Inst) -> Result<Rc<[Rc<Form>]>> {
+    pub(super) fn forms(&mut self, inst: &Inst) -> Result<Forms> {
         if !self.insts.contains_key(&inst.name.text) {
             let forms = self.within(&inst.name, inst.name.span, |cx| cx.expand_inst(inst));
             let forms = self.reported(forms);
@@ -25,7 +25,7 @@ impl Cx<'_> {
         self.insts[&inst.name.text].clone().ok_or_else(Diagnostic::already_reported)
     }
 
-    fn expand_inst(&mut self, inst: &Inst) -> Result<Rc<[Rc<Form>]>> {
+    fn expand_inst(&mut self, inst: &Inst) -> Result<Forms> {
         let fields = || inst.inputs.iter().chain(&inst.outputs);
         let variables = inst.family.bindings.iter().flat_map(|binding| binding.names.all());
         Self::distinct(fields().map(|field| &field.name).chain(variables))?;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::{Accepts, Phase};
 use ptx_isel_tables::{Query, Type};
 
+use super::fit::does_not_fit;
 use super::sequence::type_name;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{
@@ -155,17 +156,7 @@ impl Cx<'_> {
         }
         match &forms[..] {
             [form] => self.emit_form(form, &pending.args, pending.guard.as_ref(), pending.span),
-            [] => {
-                let types = pending.args.iter().filter_map(|arg| self.inferred_type(&arg.value));
-                let types: Vec<_> = types.map(|ty| type_name(&ty)).collect();
-                let message = format!(
-                    "the types do not fit: no form of `{}` takes ({})",
-                    name.text,
-                    types.join(", ")
-                );
-                Err(Diagnostic::new(pending.span, message)
-                    .help(format!("`ptx-isa show {}` lists its forms", name.text)))
-            }
+            [] => Err(self.no_form(name, pending)),
             [first, second, ..] => Err(Diagnostic::new(
                 pending.span,
                 format!("several forms of `{}` fit here", name.text),
@@ -173,6 +164,23 @@ impl Cx<'_> {
             .note(format!("one {}, another {}", first.row, second.row))
             .help(format!("choose one with `{}<...>`, or give the variables types", name.text))),
         }
+    }
+
+    fn no_form(&mut self, name: &Ident, pending: &Pending) -> Diagnostic {
+        let types: Vec<_> =
+            pending.args.iter().filter_map(|arg| self.inferred_type(&arg.value)).collect();
+        let names: Vec<_> = types.iter().map(type_name).collect();
+        let message = format!(
+            "no form of `{}` takes ({}) and gives what is needed here",
+            name.text,
+            names.join(", ")
+        );
+        does_not_fit(pending.span, message).help(
+            match types.iter().all(|ty| ty.known().is_some()) {
+                true => format!("`ptx-isa show {}` lists its forms", name.text),
+                false => "fix the type in the pattern, as in `a: i32`, or write a family".into(),
+            },
+        )
     }
 
     /// Appends a form. The rule inherits its conditions, in terms of these arguments.

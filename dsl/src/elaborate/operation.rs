@@ -154,7 +154,7 @@ impl Cx<'_> {
             )
             .note("a `pattern` gives instructions; `expand` and `combine` give operations"));
         }
-        check_widths(op, args.first().map(|arg| &arg.ty), &ty, span)?;
+        check_widths(op, &args, &ty, span)?;
         self.sequence.effects = self.sequence.effects | op.effects();
         self.sequence.steps.push(Step::Op { operation: operation.clone(), ty: ty.clone(), args });
         let mut results: Vec<_> = (0..signature.results.unwrap_or(1))
@@ -186,14 +186,17 @@ impl Cx<'_> {
     }
 }
 
-fn check_widths(op: Op, from: Option<&Term>, to: &Term, span: Span) -> Result<()> {
-    let (Some(from), Some(to)) = (from.and_then(Term::known_type), to.known_type()) else {
+fn check_widths(op: Op, args: &[Arg], to: &Term, span: Span) -> Result<()> {
+    let from = args.first().and_then(|arg| arg.ty.known_type());
+    let (Some(from), Some(to)) = (from, to.known_type()) else {
         return Ok(());
     };
     let fits = match op {
         Op::Trunc | Op::Fptrunc => to.bits() < from.bits() || to == from,
         Op::Fpext => to.bits() > from.bits() || to == from,
         Op::Bitcast => to.bits() == from.bits(),
+        Op::Build => to.is_vector() && to.bits() == args.len() as u32 * from.bits(),
+        Op::Extract => from.is_vector() && to == from.element(),
         Op::Join => to.bits() == 2 * from.bits(),
         Op::High | Op::Split => 2 * to.bits() == from.bits(),
         _ => true,

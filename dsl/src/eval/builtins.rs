@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ptx_isel_tables::{Attr, Flag, Mode, Op, Path, Query, Setting, Sm, Space, Type, UnaryOp, Word};
 
-use super::{Cx, Env, Shape, Ty, Value, bounded, items, mismatch, number, row_in};
+use super::{Cx, Env, Shape, Ty, Value, bounded, items, mismatch, number, required_row_in};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::model::{Arg, Source};
 use crate::source::Span;
@@ -124,7 +124,7 @@ impl Cx<'_> {
             (_, "element") => known_type(self)?.element().into(),
             (_, "len") => Value::int(items(&value, span)?.len() as i128),
             (_, "ptr") => {
-                let space = row_in(&self.attr_table(Attr::Space), &value, span)?.0;
+                let space = required_row_in(&self.attr_table(Attr::Space), &value, span)?;
                 let always_wide = [Space::Generic, Space::Global].map(|s| Term::Int(s as i128));
                 let width = match args.get(1) {
                     Some(width) => self.value_type(width, env)?.known_type(),

@@ -9,7 +9,7 @@ use super::limits::Effort;
 use super::{Table, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate::{Declarations, Sequence};
-use crate::model::{Form, Model};
+use crate::model::{Forms, Model};
 use crate::source::{Sources, Span};
 use crate::syntax::{Ident, Item};
 
@@ -21,7 +21,7 @@ pub struct Cx<'a> {
     pub sequence: Sequence,
     /// The overloads of each intrinsic, as indices into the model's.
     pub intrinsics: FxHashMap<Rc<str>, Vec<usize>>,
-    pub insts: FxHashMap<Rc<str>, Option<Rc<[Rc<Form>]>>>,
+    pub insts: FxHashMap<Rc<str>, Option<Forms>>,
     pub(super) declarations: &'a Declarations<'a>,
     /// Predicates and tables; `None` for one that has an error.
     pub(super) values: FxHashMap<Rc<str>, Option<Value>>,

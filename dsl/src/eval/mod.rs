@@ -20,7 +20,7 @@ pub use builtins::{builtin_functions, builtin_value, flag, mode};
 pub use context::Cx;
 pub use limits::{MAX_DEPTH, too_deep};
 use limits::{MAX_LIST, bounded};
-pub use operators::{equal, row_in, version};
+pub use operators::{equal, required_row_in, row_in, version};
 pub use tables::{Table, column, pick};
 pub use template::walk_text;
 pub use value::*;

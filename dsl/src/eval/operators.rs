@@ -140,7 +140,9 @@ fn possible_names(value: &Value) -> impl Iterator<Item = Rc<str>> {
 /// The number of a version such as `6.2`.
 pub fn version(value: &Value, span: Span) -> Result<u32> {
     match value {
-        Value::Decimal(number) if ((number * 10.0).round() - number * 10.0).abs() < 1e-9 => {
+        Value::Decimal(number @ 1.0..1000.0)
+            if ((number * 10.0).round() - number * 10.0).abs() < 1e-9 =>
+        {
             Ok((number * 10.0).round() as u32)
         }
         _ => Err(Diagnostic::new(span, "expected a PTX version such as `6.2`")),
@@ -164,6 +166,17 @@ pub fn row_in(table: &Rc<Table>, value: &Value, span: Span) -> Result<(Term, Ter
             }
         },
         (other, None) => mismatch(span, &format!("a row of `{}`", table.name), other),
+    }
+}
+
+/// Like [`row_in`], where a row that is known not to exist is a mistake.
+pub fn required_row_in(table: &Rc<Table>, value: &Value, span: Span) -> Result<Term> {
+    match row_in(table, value, span)? {
+        (_, exists) if exists.is_false() => {
+            let rows = table.rows.iter().map(|row| &row.name);
+            Err(Diagnostic::no_row(span, &table.name, &value.to_string(), rows))
+        }
+        (index, _) => Ok(index),
     }
 }
 

@@ -240,8 +240,10 @@ impl fmt::Display for Value {
             (Value::Bool(Term::Int(truth)), _) => (*truth != 0).fmt(f),
             (Value::Decimal(number), _) => write!(f, "{number:?}"),
             (Value::List(items), _) => write!(f, "[{}]", list(items)),
-            (Value::Range(start, end, 1), _) => write!(f, "{start}..={}", end - 1),
-            (Value::Range(start, end, step), _) => write!(f, "{start}..={} step {step}", end - 1),
+            (Value::Range(start, end, 1), _) => write!(f, "{start}..={}", end.saturating_sub(1)),
+            (Value::Range(start, end, step), _) => {
+                write!(f, "{start}..={} step {step}", end.saturating_sub(1))
+            }
             (Value::Table(table), _) => f.write_str(&table.name),
             (Value::Type(ty), _) => ty.in_signature().fmt(f),
             (Value::Text(pieces), _) => match &pieces[..] {

@@ -47,7 +47,8 @@ pub(super) fn code_end(text: &str) -> usize {
     let mut code = text.trim_end();
     loop {
         let line = code.rfind('\n').map_or(0, |at| at + 1);
-        let is_outside_string = |at: &usize| code[line..line + at].matches('"').count() % 2 == 0;
+        let is_outside_string =
+            |at: &usize| code[line..line + at].matches('"').count().is_multiple_of(2);
         match code[line..].match_indices("//").map(|found| found.0).find(is_outside_string) {
             Some(at) => code = code[..line + at].trim_end(),
             None => return code.len(),

@@ -104,6 +104,25 @@ fn only_rules_of_equal_rank_that_overlap_tie() {
 }
 
 #[test]
+fn a_row_stands_only_for_a_row_of_the_same_name() {
+    let text = r#"table Near { global; here; } table Far { global; }
+        inst X(p: ptr(s)) for s in Near { asm "x $p"; }
+        inst Y() for s: Far in Near { asm "y.$s"; }"#;
+    assert_eq!(errors(text), ["`space` has no row `here`", "`Far` has no row `here`"]);
+}
+
+#[test]
+fn constants_and_lanes_must_fit_their_types() {
+    let expected = [
+        "the types do not fit: `i8` cannot hold 256",
+        "the types do not fit: `build` cannot turn `i32` into `i32`",
+    ];
+    let text = "combine or(a: i8, 255) => a; combine or(a: i8, 256) => a;
+        combine abs(a: i32) => build(a, a);";
+    assert_eq!(errors(text), expected);
+}
+
+#[test]
 fn a_carry_cannot_outlive_the_next() {
     let text = r#"
         inst OUT(a: i32) -> (d: i32, _c: carry) { asm "out $d, $a"; }

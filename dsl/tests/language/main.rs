@@ -2,6 +2,7 @@
 
 mod features;
 mod limits;
+mod reference;
 mod text;
 mod tree;
 

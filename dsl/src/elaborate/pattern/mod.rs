@@ -9,7 +9,7 @@ use ptx_isel_tables::layout::Accepts;
 use ptx_isel_tables::{Effects, Family, Op, Path, Query, Slot, Type};
 
 use self::types::Group;
-use super::fit::{check_arity, float_bits};
+use super::fit::{check_arity, does_not_fit, float_bits};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::eval::{Count, Cx, Env, Ty, Value, mismatch};
 use crate::model::{Arg, Conditions, Form, Operand, Pattern, Source, Test};
@@ -367,8 +367,13 @@ impl<'a> Walker<'a, '_> {
             Value::Decimal(number) => float_bits(*number, ty, span)?,
             other => return mismatch(span, "a pattern", other),
         };
-        let signed =
-            ty.filter(|ty| ty.bits() <= 64).map_or(bits, |ty| ty.sign_extend(bits as u64).into());
+        let narrow = ty.filter(|ty| ty.bits() <= 64);
+        if let Some(ty) =
+            narrow.filter(|ty| !(-1 << ty.bits() >> 1..1 << ty.bits()).contains(&bits))
+        {
+            return Err(does_not_fit(span, format!("`{ty}` cannot hold {bits}")));
+        }
+        let signed = narrow.map_or(bits, |ty| ty.sign_extend(bits as u64).into());
         match i32::try_from(signed) {
             Ok(small) => self.test(path, Query::Signed, vec![small]),
             Err(_) => {
