@@ -55,6 +55,8 @@ impl Form {
 
 pub struct Operand {
     pub name: Ident,
+    /// The name and the type.
+    pub span: Span,
     pub shape: Shape,
     /// Its place among the machine instruction's operands.
     pub first: u32,

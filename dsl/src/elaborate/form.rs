@@ -211,7 +211,13 @@ impl Cx<'_> {
         }
         let default = field.default.as_ref().map(|default| self.eval(default, env)).transpose()?;
         env.bind(&field.name.text, value);
-        Ok(Operand { name: field.name.clone(), shape, first, default })
+        Ok(Operand {
+            name: field.name.clone(),
+            span: field.name.span.to(span),
+            shape,
+            first,
+            default,
+        })
     }
 
     fn clause(&mut self, clause: &Clause, form: &mut Form, env: &mut Env) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ptx_isel_tables::layout::{Accepts, Phase};
-use ptx_isel_tables::{Query, Type};
+use ptx_isel_tables::{Op, Query, Type};
 
 use super::fit::does_not_fit;
 use super::sequence::type_name;
@@ -279,6 +279,22 @@ impl Cx<'_> {
         Ok(())
     }
 
+    /// An operand such as `i32 in 0..16` takes any register, but only those constants.
+    fn limit_constant(&mut self, operand: &Operand, arg: &Arg) -> Result<()> {
+        let Domain::Within(set) = &operand.shape.domain else { return Ok(()) };
+        let (is_constant, number) = match &arg.source {
+            Source::Const(number) => (Term::TRUE, number.clone()),
+            &Source::Matched { path, .. } => (
+                Term::query(Query::Op, path).equals(Term::Int(Op::Const as i128)),
+                Term::query(Query::Signed, path),
+            ),
+            Source::Temp(_) => return Ok(()),
+        };
+        let within = self.contains(set, &Value::Int(number), operand.span)?;
+        self.sequence.conditions.check(is_constant.negated().or(within), operand.span);
+        Ok(())
+    }
+
     fn element(&mut self, operand: &Operand, value: &Value, span: Span) -> Result<Arg> {
         let shape = &operand.shape;
         let ty = shape.ty.register().map(Term::from);
@@ -292,7 +308,9 @@ impl Cx<'_> {
         let open = self.inferred_type(value).is_some_and(|ty| ty.known_type().is_none());
         let arg = self.arg(value, ty.as_ref().filter(|_| !(is_address && open)), span)?;
         match arg.source {
-            _ if shape.accepts != Accepts::Immediate => Ok(arg),
+            _ if shape.accepts != Accepts::Immediate => {
+                self.limit_constant(operand, &arg).map(|()| arg)
+            }
             Source::Const(_) => Ok(arg),
             Source::Matched { path, constant: true } => {
                 let query =

@@ -289,7 +289,7 @@ impl Cx<'_> {
             };
             args.push(self.arg(value, shape.ty.register().map(Term::from).as_ref(), span)?);
             printed.bind(&name.text, Value::Operand(first));
-            inputs.push(Operand { name, shape, first, default: None });
+            inputs.push(Operand { span: name.span, name, shape, first, default: None });
         }
         let template = self.text(&alternative.text, &mut printed)?.to_vec();
         let form = self.add_form(Form {

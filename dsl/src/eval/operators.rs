@@ -49,6 +49,9 @@ impl Cx<'_> {
             (Infix::In, Value::Shape(shape)) if shape.accepts == Accepts::Immediate => {
                 Value::Shape(Rc::new(Shape { domain: Domain::Within(b), ..(**shape).clone() }))
             }
+            (Infix::In, Value::Type(ty)) if matches!(b, Value::Range(..)) => {
+                Value::Shape(Rc::new(Shape { domain: Domain::Within(b), ..Shape::of(ty.clone()) }))
+            }
             (Infix::In, _) => Value::Bool(self.contains(&b, &a, span)?),
             (Infix::Concat, _) => {
                 let (first, second) = (items(&a, left.span)?, items(&b, right.span)?);

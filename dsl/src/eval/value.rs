@@ -98,7 +98,7 @@ pub enum Domain {
     Any,
     /// It is a modifier.
     Rows(Rc<Table>),
-    /// The list or the range that an immediate lies in.
+    /// The list or the range that a constant lies in.
     Within(Value),
 }
 

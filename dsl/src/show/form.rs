@@ -46,7 +46,8 @@ impl<'a> FormText<'a> {
         };
         let element = match (&shape.domain, shape.accepts) {
             (Domain::Rows(table), _) => table.name.to_string(),
-            (Domain::Within(set), _) => format!("imm {ty} in {set}"),
+            (Domain::Within(set), Accepts::Immediate) => format!("imm {ty} in {set}"),
+            (Domain::Within(set), _) => format!("{ty} in {set}"),
             (_, Accepts::Value | Accepts::Address) => ty,
             (_, Accepts::Symbols) => format!("[{ty}]"),
             (_, accepts) => format!("{} {ty}", accepts.name()),

@@ -130,3 +130,11 @@ fn a_carry_cannot_outlive_the_next() {
         pattern abs(a: i32) => { let (b, first) = OUT(a); let (c, _) = OUT(b); IN(c, first) }"#;
     assert_eq!(errors(text), ["this carry has been overwritten by a later one"]);
 }
+
+#[test]
+fn a_range_limits_the_constants_of_an_operand_that_takes_registers() {
+    let wait = r#"inst WAIT(id: i32 in 0..16) { asm "wait $id"; }"#;
+    let with = |id| errors(&format!("{wait} pattern llvm.wait(id: i32) => WAIT({id});"));
+    assert!(with("id").is_empty() && with("15").is_empty());
+    assert_eq!(with("16").len(), 1);
+}
