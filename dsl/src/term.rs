@@ -134,16 +134,32 @@ impl Term {
 
     /// Replaces the leaves for which `replace` has an answer, and folds.
     pub fn substitute(&self, replace: &dyn Fn(Leaf) -> Option<Term>) -> Term {
-        match self {
-            Term::Int(_) => self.clone(),
-            Term::Leaf(leaf) => replace(*leaf).unwrap_or_else(|| self.clone()),
-            Term::Unary(op, a) => a.substitute(replace).unary(*op),
-            Term::Binary(op, a, b) => a.substitute(replace).binary(*op, b.substitute(replace)),
-            Term::If(test, a, b) => {
-                test.substitute(replace).choose(a.substitute(replace), b.substitute(replace))
-            }
-            Term::Map(index, values) => index.substitute(replace).map(values.clone()),
-        }
+        self.changed(replace).unwrap_or_else(|| self.clone())
+    }
+
+    /// `None` if no leaf is replaced, so that such parts are not built again.
+    fn changed(&self, replace: &dyn Fn(Leaf) -> Option<Term>) -> Option<Term> {
+        let or_old = |new: Option<Term>, old: &Term| new.unwrap_or_else(|| old.clone());
+        Some(match self {
+            Term::Int(_) => return None,
+            Term::Leaf(leaf) => replace(*leaf)?,
+            Term::Unary(op, a) => a.changed(replace)?.unary(*op),
+            Term::Map(index, values) => index.changed(replace)?.map(values.clone()),
+            Term::Binary(op, a, b) => match (op, a.changed(replace)) {
+                (BinaryOp::And, Some(Term::Int(0))) => Term::FALSE,
+                (_, Some(a)) => a.binary(*op, b.substitute(replace)),
+                (_, None) => {
+                    let b = b.changed(replace)?;
+                    Term::clone(a).binary(*op, b)
+                }
+            },
+            Term::If(test, a, b) => match [test, a, b].map(|part| part.changed(replace)) {
+                [None, None, None] => return None,
+                [new_test, new_a, new_b] => {
+                    or_old(new_test, test).choose(or_old(new_a, a), or_old(new_b, b))
+                }
+            },
+        })
     }
 
     /// Visits the term and all its parts.

@@ -57,14 +57,13 @@ impl State {
 struct Walk<'a> {
     model: &'a Model,
     ranked: &'a RankedRules,
-    finished: FxHashSet<State>,
+    seen: FxHashSet<State>,
     chain: Vec<(State, &'a Rule)>,
     errors: &'a mut Vec<Diagnostic>,
 }
 
 pub fn check(model: &Model, ranked: &RankedRules, errors: &mut Vec<Diagnostic>) {
-    let mut walk =
-        Walk { model, ranked, finished: FxHashSet::default(), chain: Vec::new(), errors };
+    let mut walk = Walk { model, ranked, seen: FxHashSet::default(), chain: Vec::new(), errors };
     for &(phase, root) in ranked.keys() {
         if let (Phase::Expand, RuleRoot::Op(op)) = (phase, root) {
             starting_points(op).into_iter().for_each(|state| walk.visit(state));
@@ -111,26 +110,24 @@ impl<'a> Walk<'a> {
         if let Some(start) = self.chain.iter().position(|(other, _)| *other == state) {
             return self.report(start);
         }
-        if self.chain.len() == MAX_CHAIN || self.finished.contains(&state) {
+        if self.chain.len() == MAX_CHAIN || !self.seen.insert(state.clone()) {
             return;
         }
-        if let Some(rule) = self.certain_rule(&state) {
-            self.chain.push((state.clone(), rule));
-            for step in &rule.steps {
-                let Step::Op { operation, ty, args } = step else { continue };
-                let types = [ty].into_iter().chain(args.iter().map(|arg| &arg.ty));
-                let types: Option<Vec<_>> = types.map(|ty| state.settle(ty).known_type()).collect();
-                let attrs = operation
-                    .attrs
-                    .iter()
-                    .filter_map(|(attr, value)| Some((*attr, state.settle(value).known()?)));
-                if let Some(types) = types {
-                    self.visit(State { op: operation.op, types, attrs: attrs.collect() });
-                }
+        let Some(rule) = self.certain_rule(&state) else { return };
+        self.chain.push((state.clone(), rule));
+        for step in &rule.steps {
+            let Step::Op { operation, ty, args } = step else { continue };
+            let types = [ty].into_iter().chain(args.iter().map(|arg| &arg.ty));
+            let types: Option<Vec<_>> = types.map(|ty| state.settle(ty).known_type()).collect();
+            let attrs = operation
+                .attrs
+                .iter()
+                .filter_map(|(attr, value)| Some((*attr, state.settle(value).known()?)));
+            if let Some(types) = types {
+                self.visit(State { op: operation.op, types, attrs: attrs.collect() });
             }
-            self.chain.pop();
         }
-        self.finished.insert(state);
+        self.chain.pop();
     }
 
     /// The rule that expands a state, if the types decide that.

@@ -90,14 +90,13 @@ impl<'a> Children<'a> {
     fn of(pair: Pair<'a>) -> Self {
         use Token::*;
         let mut reversed = Vec::new();
-        for child in pair.into_inner() {
+        for child in pair.into_inner().rev() {
             match child.as_rule() {
                 semicolon | colon | equals | arrow | open | close | end_paren | end_list
                 | end_quote => {}
                 _ => reversed.push(child),
             }
         }
-        reversed.reverse();
         Children { reversed }
     }
 
