@@ -1,8 +1,29 @@
-//! An NVPTX back end without LLVM.
+//! An NVPTX back end without LLVM: LLVM IR in, PTX out.
+//!
+//! ```
+//! use ptx_isel::{Compiler, Options, Sm};
+//!
+//! let ir = "define ptx_kernel void @clear(ptr %out) {
+//!     store i32 0, ptr %out
+//!     ret void
+//! }";
+//! let sm = Sm::from_name("sm_90").unwrap();
+//! let ptx = Compiler::new(Options::new(sm)).compile(ir.as_bytes())?.to_string();
+//! assert!(ptx.contains("st.global.b32"));
+//! # Ok::<(), ptx_isel::Error>(())
+//! ```
 
-pub use ptx_isel_tables::Tables;
+mod compiler;
+mod report;
 
-/// Compiles an `.isa` file that extends the built-in description, and gives its [`Tables`].
+pub use compiler::{Compiler, Ptx};
+pub use ptx_isel_llvm::ReadOptions;
+pub use ptx_isel_runtime::{Error, Options, Pass};
+pub use ptx_isel_tables::{Mode, Modes, Sm, Tables, Version};
+pub use report::Report;
+
+/// Compiles an `.isa` file that extends the built-in description, and gives its [`Tables`] for
+/// [`Compiler::with_extension`].
 ///
 /// As with `include_str!`, the path is relative to the current file. A mistake in the
 /// description is a compile error.

@@ -1,8 +1,22 @@
 //! The compiler proper: IR in, PTX out, driven by the tables of an instruction set.
+//!
+//! `driver` compiles a module, and `pipeline` lists the passes that each function goes through.
 
+mod context;
+mod driver;
 mod error;
 pub mod ir;
 mod isa;
+mod lower;
+mod machine;
+mod optimize;
+mod options;
+mod pipeline;
+mod print;
+mod select;
 
+pub use driver::{Output, compile};
 pub use error::{Error, Result};
 pub use isa::{InstructionSet, IntrinsicId, Overload};
+pub use options::Options;
+pub use pipeline::Pass;

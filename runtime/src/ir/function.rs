@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use ptx_isel_tables::{Effects, Op, Type, Word};
 
-use super::{CallSite, Inst, Layout, Origin, Symbol, Value};
+use super::{CallSite, Frame, Inst, Layout, Origin, Symbol, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Block(pub u32);
@@ -66,7 +66,7 @@ pub enum Local {
     /// A parameter of the call in progress.
     CallParam(u32),
     CallResult,
-    /// The prototype of an indirect call: an index into [`Function::calls`].
+    /// The prototype of an indirect call: an index into the function's frames.
     Prototype(u32),
     JumpTable(Vec<Block>),
 }
@@ -105,6 +105,8 @@ pub struct Function {
     pub order: Vec<Block>,
     pub locals: Vec<Local>,
     pub calls: Vec<CallSite>,
+    /// The calls, once they are lowered.
+    pub(crate) frames: Vec<Frame>,
     pub asms: Vec<InlineAsm>,
     pub locations: Vec<Location>,
     /// Where the function itself begins, as in [`Origin::location`].
@@ -236,6 +238,7 @@ impl Function {
         self.order.clear();
         self.locals.clear();
         self.calls.clear();
+        self.frames.clear();
         self.asms.clear();
         self.locations.clear();
         (self.location, self.origin, self.has_static_branches) = Default::default();

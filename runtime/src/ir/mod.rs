@@ -8,7 +8,9 @@ mod cfg;
 mod dump;
 mod function;
 mod inst;
+mod known_bits;
 mod module;
+mod rewrite;
 mod signature;
 mod verify;
 
@@ -21,3 +23,9 @@ pub use module::{
 };
 pub use signature::{CallSite, Extension, Layout, Leaf, Param, Shape, Signature};
 pub use verify::verify;
+pub(crate) use {
+    cfg::{Dominators, Predecessors},
+    rewrite::{Rewrite, rewrite},
+    signature::{Frame, Slot},
+    verify::verify_dominance,
+};

@@ -91,3 +91,29 @@ pub struct CallSite {
     /// The arguments beyond the signature's parameters.
     pub variadic_args: Vec<Param>,
 }
+
+/// The declaration of a `.param` variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Scalar(Type),
+    Bytes(Layout),
+}
+
+impl Slot {
+    pub fn layout(self) -> Layout {
+        match self {
+            Slot::Scalar(ty) => Layout { size: ty.bytes().into(), align: ty.bytes() },
+            Slot::Bytes(layout) => layout,
+        }
+    }
+}
+
+/// The `.param` variables through which a function is called.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub params: SmallVec<[Slot; 4]>,
+    pub result: Option<Slot>,
+    pub no_return: bool,
+    /// The call is through a register, and so needs a prototype.
+    pub is_indirect: bool,
+}

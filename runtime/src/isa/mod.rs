@@ -1,11 +1,16 @@
 //! An instruction set: a stack of tables, tried newest first.
 
+mod explain;
 mod intrinsic;
+mod matcher;
 
 use ptx_isel_tables::layout::Processor;
-use ptx_isel_tables::{Tables, Version};
+use ptx_isel_tables::{Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
+pub(crate) use matcher::{FormId, Match, Rules, Subject};
+
+use crate::{Error, Options, Result};
 
 #[derive(Clone, Debug)]
 pub struct InstructionSet<'a> {
@@ -41,5 +46,23 @@ impl<'a> InstructionSet<'a> {
         versions.sort();
         versions.dedup();
         versions
+    }
+
+    /// The target that some options ask for, at the lowest version if they name none.
+    pub(crate) fn target(&self, options: &Options) -> Result<Target> {
+        let sm = options.sm;
+        let mut processors = self.layers.iter().rev().flat_map(|t| t.iter(t.header().processors));
+        let Some(Processor { since, .. }) = processors.find(|processor| processor.sm == sm) else {
+            return Err(Error::new(format!("unknown processor `{sm}`")));
+        };
+        let ptx = options.ptx.unwrap_or(since);
+        if !self.layers.iter().any(|t| t.iter(t.header().versions).any(|known| known == ptx)) {
+            return Err(Error::new(format!("unknown PTX version {ptx}")));
+        }
+        if ptx < since {
+            return Err(Error::new(format!("PTX {ptx} does not know {sm}"))
+                .with_help(format!("pass -mattr=+ptx{} or later, or no version at all", since.0)));
+        }
+        Ok(Target { sm, ptx, modes: options.modes })
     }
 }

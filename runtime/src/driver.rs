@@ -1,0 +1,129 @@
+//! Compiles a module: chooses the PTX version, and shares the functions out among threads.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+
+use ptx_isel_tables::{Mode, Target};
+
+use crate::context::{Context, Unit};
+use crate::ir::{Bodies, Module};
+use crate::isa::Rules;
+use crate::lower::{self, Body, Definition};
+use crate::pipeline::{self, Scratch};
+use crate::print::{self, Chunk, Names};
+use crate::{Error, InstructionSet, Options, Result};
+
+/// Starting a thread costs about as much as compiling this much text.
+const BYTES_PER_THREAD: usize = 64 << 10;
+
+#[derive(Debug)]
+pub struct Output {
+    /// The PTX, in pieces to be written one after another.
+    pub ptx: Vec<Vec<u8>>,
+    /// What [`Options::print_after`] asked for.
+    pub dumps: String,
+}
+
+pub fn compile(
+    mut module: Module<'_>,
+    bodies: &dyn Bodies,
+    isa: &InstructionSet<'_>,
+    options: &Options,
+) -> Result<Output> {
+    let mut target = isa.target(options)?;
+    let definitions = lower::definitions(&mut module)?;
+    let (module, names) = (&module, &Names::new(&module));
+    loop {
+        let unit = Unit { module, isa, options, target, names };
+        let result = compile_all(&unit, bodies, &definitions)
+            .and_then(|chunks| print::module(&unit, chunks));
+        match result.as_ref().err().and_then(Error::sufficient_version) {
+            Some(version) if options.ptx.is_none() && version > target.ptx => target.ptx = version,
+            _ => return result,
+        }
+    }
+}
+
+/// Gives the chunks in order, or the error of the first function that has one.
+fn compile_all(
+    unit: &Unit<'_>,
+    bodies: &dyn Bodies,
+    definitions: &[Definition],
+) -> Result<Vec<Chunk>> {
+    let size = |definition: &Definition| match definition.body {
+        Body::Of(function) => bodies.size(function),
+        Body::Startup(_) => 0,
+    };
+    let useful =
+        (definitions.iter().map(size).sum::<usize>() / BYTES_PER_THREAD).min(definitions.len());
+    let threads = match unit.options.threads {
+        _ if useful <= 1 => 1,
+        0 => thread::available_parallelism().map_or(1, usize::from).min(useful),
+        threads => threads.min(useful),
+    };
+
+    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let work = || {
+        let mut worker =
+            Worker { unit, reader: bodies.reader(), scratch: Scratch::default(), rules: None };
+        let mut done = Vec::new();
+        // Functions are claimed in order, so all those before a failure still get compiled.
+        while !failed.load(Ordering::Relaxed) {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(definition) = definitions.get(index) else { break };
+            let result = worker.compile(definition);
+            failed.fetch_or(result.is_err(), Ordering::Relaxed);
+            done.push((index, result));
+        }
+        done
+    };
+    let mut done = thread::scope(|scope| {
+        // If the system has no more threads to give, the others do the work.
+        let helpers: Vec<_> = (1..threads)
+            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+            .collect();
+        let mut done = work();
+        for helper in helpers {
+            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result).collect()
+}
+
+struct Worker<'a> {
+    unit: &'a Unit<'a>,
+    reader: Box<dyn crate::ir::BodyReader + 'a>,
+    scratch: Scratch,
+    /// For the modes of the last function, which the next most likely shares.
+    rules: Option<Rules<'a>>,
+}
+
+impl Worker<'_> {
+    fn compile(&mut self, definition: &Definition) -> Result<Chunk> {
+        let (unit, id) = (self.unit, definition.id);
+        let offset = unit.module.global(id).offset;
+        let decl = unit
+            .module
+            .function(id)
+            .ok_or_else(|| Error::new("only a function has a body").at(offset))?;
+        let func = &mut self.scratch.func;
+        func.clear();
+        match definition.body {
+            Body::Of(function) => self.reader.read(function, func)?,
+            Body::Startup(startup) => startup.build(func),
+        }
+
+        let modes = unit.target.modes;
+        let modes = decl.flush_f32.map_or(modes, |flush| modes.with(Mode::FlushF32, flush));
+        let target = Target { modes, ..unit.target };
+        self.rules.take_if(|rules| rules.target != target);
+        let rules = self.rules.get_or_insert_with(|| Rules::new(unit.isa, target));
+        let cx =
+            Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
+        let mut chunk = Chunk::new(id);
+        pipeline::compile(cx, &mut self.scratch, &mut chunk).map_err(|error| error.at(offset))?;
+        Ok(chunk)
+    }
+}

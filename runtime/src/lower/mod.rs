@@ -1,0 +1,14 @@
+//! From the IR as front ends write it to the IR that patterns can select.
+
+mod abi;
+mod by_value;
+mod definitions;
+mod frame;
+mod legalize;
+mod spaces;
+
+pub use abi::abi;
+pub use definitions::{Body, Definition, definitions};
+pub use frame::frame;
+pub use legalize::{Constraint, constraints, legalize};
+pub use spaces::infer_spaces;

@@ -1,0 +1,151 @@
+//! Machine code: instructions of the description, on virtual registers.
+
+mod copies;
+mod layout;
+
+use ptx_isel_tables::Type;
+
+pub use copies::{Moves, sequence_copies};
+pub use layout::lay_out;
+
+use crate::ir::{Block, Origin, Span, Symbol};
+use crate::isa::FormId;
+
+/// Registers have a width but no type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegClass {
+    Pred,
+    B16,
+    B32,
+    B64,
+    B128,
+}
+
+impl RegClass {
+    pub const ALL: [RegClass; 5] =
+        [RegClass::Pred, RegClass::B16, RegClass::B32, RegClass::B64, RegClass::B128];
+
+    #[inline]
+    pub fn of(ty: Type) -> RegClass {
+        match ty.bits() {
+            32 => RegClass::B32,
+            64 => RegClass::B64,
+            ..=1 => RegClass::Pred,
+            ..=16 => RegClass::B16,
+            _ => RegClass::B128,
+        }
+    }
+
+    /// One of the types that it holds.
+    pub fn ty(self) -> Type {
+        [Type::I1, Type::I16, Type::I32, Type::I64, Type::B128][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg {
+    /// Unique in the function, whatever the class.
+    pub number: u32,
+    pub class: RegClass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Use(Reg),
+    Def(Reg),
+    /// A register that is read and written.
+    Update(Reg),
+    /// A literal, or the row of a modifier.
+    Imm {
+        bits: u64,
+        ty: Type,
+    },
+    Symbol(Symbol),
+    /// A declared kind of operand: a form of its own, whose operands begin so many further on.
+    Nested {
+        form: FormId,
+        distance: u32,
+    },
+    /// A list of any length, which begins so many operands further on.
+    List {
+        distance: u32,
+        len: u32,
+    },
+    /// The carry flag, which has no name.
+    Implicit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    Form(FormId),
+    /// An index into the function's inline assembly.
+    Asm(u32),
+    /// Copies that all happen at once. The operands are pairs of a destination and a source.
+    Copies,
+    /// An index into the function's frames.
+    BeginCall(u32),
+    EndCall,
+}
+
+/// `@p` or `@!p`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guard {
+    pub predicate: Reg,
+    pub negated: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MachineInst {
+    pub opcode: Opcode,
+    pub guard: Option<Guard>,
+    /// A form's inputs, then its outputs, then whatever those nest.
+    pub operands: Span,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MachineBlock {
+    pub label: Block,
+    pub insts: Span,
+    pub no_unroll: bool,
+}
+
+/// A function's machine code. A block that does not end in a jump falls through to the next.
+#[derive(Debug, Default)]
+pub struct Machine {
+    pub blocks: Vec<MachineBlock>,
+    pub insts: Vec<MachineInst>,
+    pub operands: Vec<Operand>,
+    pub register_count: u32,
+}
+
+impl Machine {
+    #[inline]
+    pub fn new_reg(&mut self, class: RegClass) -> Reg {
+        self.register_count += 1;
+        Reg { number: self.register_count - 1, class }
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: &MachineInst) -> &[Operand] {
+        &self.operands[inst.operands.range()]
+    }
+
+    #[inline]
+    pub fn push(
+        &mut self,
+        opcode: Opcode,
+        guard: Option<Guard>,
+        operands: &[Operand],
+        origin: Origin,
+    ) {
+        let start = self.operands.len();
+        self.operands.extend_from_slice(operands);
+        self.insts.push(MachineInst {
+            opcode,
+            guard,
+            operands: Span::new(start..self.operands.len()),
+            origin,
+        });
+    }
+}

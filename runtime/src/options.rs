@@ -1,0 +1,38 @@
+//! What a caller can choose.
+
+use ptx_isel_tables::{Modes, Sm, Version};
+
+use crate::Pass;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub sm: Sm,
+    /// Without one, the lowest that the processor and the module allow.
+    pub ptx: Option<Version>,
+    pub optimize: bool,
+    /// A function's own attributes override the flushing of subnormals.
+    pub modes: Modes,
+    /// Takes every `atomicrmw` to be relaxed and of device scope, as llc 22 does.
+    pub relaxed_atomicrmw: bool,
+    /// Aligns the `byval` parameters of device functions to at least 4 bytes.
+    pub min_byval_align: bool,
+    /// The most threads to use; 0 for as many as the machine has. The output does not depend on it.
+    pub threads: usize,
+    /// The passes after which each function is written to [`Output::dumps`](crate::Output).
+    pub print_after: Vec<Pass>,
+}
+
+impl Options {
+    pub fn new(sm: Sm) -> Options {
+        Options {
+            sm,
+            ptx: None,
+            optimize: true,
+            modes: Modes::default(),
+            relaxed_atomicrmw: false,
+            min_byval_align: false,
+            threads: 1,
+            print_after: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Which register holds each value.
+
+use ptx_isel_tables::{Op, Type};
+
+use super::Selector;
+use crate::Result;
+use crate::ir::{Function, Value};
+use crate::machine::{Machine, Opcode, Operand, Reg, RegClass};
+
+const NONE: u32 = u32::MAX;
+
+pub struct Registers {
+    /// For each value, whether it has one use, and that in its own block.
+    pub used_once: Vec<bool>,
+    /// For each value, its register once something reads it.
+    numbers: Vec<u32>,
+    /// For each value, whether it was given the register of an instruction that updates it.
+    is_tied: Vec<bool>,
+    /// Registers that turned out, after their readers were selected, to be others.
+    aliases: Vec<(u32, u32)>,
+}
+
+impl Registers {
+    pub fn new(func: &Function) -> Registers {
+        let count = func.value_count();
+        let (mut home, mut weights) = (vec![NONE; count], vec![0u8; count]);
+        for &block in &func.order {
+            let mut count_uses = |home: &[u32], used: &[Value]| {
+                for value in used {
+                    let weight = if home[value.index()] == block.0 { 1 } else { 2 };
+                    weights[value.index()] = weights[value.index()].saturating_add(weight);
+                }
+            };
+            func.params(block).iter().for_each(|param| home[param.index()] = block.0);
+            for &value in func.code(block) {
+                count_uses(&home, func.args(value));
+                func.results(value).for_each(|result| home[result.index()] = block.0);
+            }
+            func.edges(block).iter().for_each(|edge| count_uses(&home, func.list(edge.args)));
+        }
+        home.fill(NONE);
+        let used_once = weights.into_iter().map(|weight| weight == 1).collect();
+        Registers { used_once, numbers: home, is_tied: vec![false; count], aliases: Vec::new() }
+    }
+
+    #[inline]
+    pub fn is_read(&self, value: Value) -> bool {
+        self.numbers[value.index()] != NONE
+    }
+
+    pub fn resolve_aliases(&self, machine: &mut Machine) {
+        if self.aliases.is_empty() {
+            return;
+        }
+        let mut actual: Vec<u32> = (0..machine.register_count).collect();
+        // Definitions were selected after their uses, so going backwards follows chains.
+        for &(alias, other) in self.aliases.iter().rev() {
+            actual[alias as usize] = actual[other as usize];
+        }
+        for operand in &mut machine.operands {
+            if let Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) = operand {
+                reg.number = actual[reg.number as usize];
+            }
+        }
+        for guard in machine.insts.iter_mut().filter_map(|inst| inst.guard.as_mut()) {
+            guard.predicate.number = actual[guard.predicate.number as usize];
+        }
+    }
+}
+
+impl Selector<'_> {
+    #[inline]
+    pub(super) fn reg(&mut self, value: Value) -> Reg {
+        let (number, class) =
+            (&mut self.registers.numbers[value.index()], RegClass::of(self.func[value].ty));
+        if *number == NONE {
+            *number = self.machine.new_reg(class).number;
+        }
+        Reg { number: *number, class }
+    }
+
+    /// A value as an instruction would take it, if it took anything.
+    #[inline]
+    pub(super) fn operand(&mut self, value: Value) -> Operand {
+        let inst = &self.func[value];
+        match (inst.bits(), inst.symbol()) {
+            (Some(bits), _) => Operand::Imm { bits, ty: inst.ty },
+            (_, Some(symbol)) => Operand::Symbol(symbol),
+            _ if inst.op == Op::Undef => Operand::Use(self.machine.new_reg(RegClass::of(inst.ty))),
+            _ => Operand::Use(self.reg(value)),
+        }
+    }
+
+    /// Moves a constant or the address of a symbol to a new register.
+    #[inline]
+    pub(super) fn in_register(&mut self, source: Operand, ty: Type) -> Result<Reg> {
+        if let Operand::Use(reg) = source {
+            return Ok(reg);
+        }
+        let reg = self.machine.new_reg(RegClass::of(ty));
+        let form = self.moves.form(self.cx, self.func, source, reg)?;
+        self.machine.push(Opcode::Form(form), None, &[source, Operand::Def(reg)], self.func.origin);
+        Ok(reg)
+    }
+
+    pub(super) fn copy(&mut self, to: Reg, source: Operand) {
+        self.machine.push(Opcode::Copies, None, &[Operand::Def(to), source], self.func.origin);
+    }
+
+    /// Puts a value in a register that is about to be overwritten. If nothing else needs the
+    /// value, it is computed there in the first place, so a chain of updates has no moves.
+    pub(super) fn tie(&mut self, to: Reg, value: Value) {
+        let registers = &mut self.registers;
+        if registers.used_once.get(value.index()) == Some(&true) {
+            match std::mem::replace(&mut registers.numbers[value.index()], to.number) {
+                NONE => {}
+                // A block parameter, which a loop's last block has already written.
+                earlier => registers.aliases.push((earlier, to.number)),
+            }
+            registers.is_tied[value.index()] = true;
+        } else if self.func[value].op != Op::Undef {
+            let source = self.operand(value);
+            self.copy(to, source);
+        }
+    }
+
+    /// Makes `result` another name for a value that exists already.
+    pub(super) fn rename(&mut self, result: Value, value: Value) {
+        let (to, source) = (self.reg(result), self.func[value]);
+        if self.registers.is_tied[result.index()] || source.is_floating() {
+            self.tie(to, value);
+        } else {
+            let other = self.reg(value);
+            self.registers.aliases.push((to.number, other.number));
+        }
+    }
+}

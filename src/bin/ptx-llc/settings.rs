@@ -1,0 +1,226 @@
+//! What the flags say, and the job that they add up to.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ptx_isel::{Compiler, Mode, Modes, Options, Pass, ReadOptions, Sm, Version};
+
+use crate::flags::{self, suggestion};
+use crate::output::Output;
+
+/// The LLVM whose IR is read. Callers parse this out of `--version`.
+const LLVM_VERSION: &str = "22.1.0";
+const DEFAULT_CPU: &str = "sm_30";
+
+pub struct Settings {
+    pub inputs: Vec<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub discard: bool,
+    pub arch: Option<String>,
+    pub cpu: String,
+    pub features: Vec<String>,
+    pub optimize: bool,
+    pub threads: usize,
+    pub modes: Modes,
+    pub contract_fast: bool,
+    pub fma_level: Option<usize>,
+    pub flush: bool,
+    pub flush_f32: Option<bool>,
+    pub relaxed_atomicrmw: bool,
+    pub min_byval_align: bool,
+    pub print_after: Vec<Pass>,
+    pub reading: ReadOptions,
+    pub show_help: bool,
+    pub show_version: bool,
+}
+
+pub enum Request {
+    Compile(Box<Job>),
+    Print(String),
+}
+
+pub struct Job {
+    pub compiler: Compiler<'static>,
+    /// `None` for standard input.
+    pub input: Option<PathBuf>,
+    pub output: Output,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            inputs: Vec::new(),
+            output: None,
+            discard: false,
+            arch: None,
+            cpu: DEFAULT_CPU.into(),
+            features: Vec::new(),
+            optimize: true,
+            threads: 0,
+            modes: Modes::default(),
+            contract_fast: false,
+            fma_level: None,
+            flush: false,
+            flush_f32: None,
+            relaxed_atomicrmw: false,
+            min_byval_align: false,
+            print_after: Vec::new(),
+            reading: ReadOptions::default(),
+            show_help: false,
+            show_version: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn mode(&mut self, mode: Mode, on: bool) -> Result<(), String> {
+        self.modes = self.modes.with(mode, on);
+        Ok(())
+    }
+
+    pub fn request(mut self) -> Result<Request, String> {
+        let default = Sm::from_name(DEFAULT_CPU).ok_or("no default processor")?;
+        let known = Compiler::new(Options::new(default));
+        if self.show_help {
+            return Ok(Request::Print(flags::help()));
+        }
+        if self.show_version {
+            let own = env!("CARGO_PKG_VERSION");
+            return Ok(Request::Print(format!(
+                "ptx-llc {own}\n  LLVM version {LLVM_VERSION} (the IR that it reads)\n"
+            )));
+        }
+        if self.cpu == "help"
+            || self.features.iter().any(|feature| feature.trim_start_matches('+') == "help")
+        {
+            return Ok(Request::Print(targets(&known)));
+        }
+
+        self.check_architecture()?;
+        let (sm, ptx) = self.target(&known)?;
+        let contract =
+            self.fma_level.map_or(self.contract_fast && self.optimize, |level| level > 0);
+        let modes = self
+            .modes
+            .with(Mode::Contract, contract)
+            .with(Mode::FlushF32, self.flush_f32.unwrap_or(self.flush));
+        let (input, output) = self.files()?;
+        let Settings {
+            optimize,
+            relaxed_atomicrmw,
+            min_byval_align,
+            threads,
+            print_after,
+            reading,
+            ..
+        } = self;
+        let options = Options {
+            sm,
+            ptx,
+            optimize,
+            modes,
+            relaxed_atomicrmw,
+            min_byval_align,
+            threads,
+            print_after,
+        };
+        let compiler = Compiler::new(options).with_read_options(reading);
+        Ok(Request::Compile(Box::new(Job { compiler, input, output })))
+    }
+
+    fn check_architecture(&mut self) -> Result<(), String> {
+        let of_triple = self.reading.triple.as_deref().and_then(|triple| triple.split('-').next());
+        match self.arch.as_deref().or(of_triple) {
+            None | Some("nvptx64") => {}
+            Some("nvptx") => {
+                return Err(
+                    "32-bit `nvptx` is not supported, as CUDA has dropped it; use `nvptx64`".into(),
+                );
+            }
+            Some(other) => {
+                return Err(format!("unknown architecture `{other}`; the only one is `nvptx64`"));
+            }
+        }
+        // `-march` overrides the first part of the triple.
+        if let (Some(arch), Some(triple)) = (&self.arch, &mut self.reading.triple) {
+            triple.replace_range(..triple.find('-').unwrap_or(triple.len()), arch);
+        }
+        Ok(())
+    }
+
+    fn target(&self, known: &Compiler<'_>) -> Result<(Sm, Option<Version>), String> {
+        let (processors, versions) = (known.processors(), known.versions());
+        let find = |name: &str| {
+            processors.iter().find(|(sm, _)| Some(*sm) == Sm::from_name(name)).copied()
+        };
+        let mut processor = find(&self.cpu).ok_or_else(|| {
+            let near = suggestion(&self.cpu, processors.iter().map(|(sm, _)| sm.to_string()));
+            format!("unknown processor `{}`{near} (-mcpu=help lists them)", self.cpu)
+        })?;
+        let mut ptx = None;
+        for feature in &self.features {
+            let name = feature.strip_prefix('+').unwrap_or(feature);
+            let version =
+                name.strip_prefix("ptx").and_then(|digits| digits.parse().ok()).map(Version);
+            match (version.filter(|version| versions.contains(version)), find(name)) {
+                // As in llc, the highest wins.
+                (Some(version), _) => ptx = ptx.max(Some(version)),
+                (_, Some(other)) => processor = processor.max(other),
+                _ => {
+                    let near = suggestion(
+                        feature,
+                        versions.iter().map(|version| format!("+ptx{}", version.0)),
+                    );
+                    return Err(format!(
+                        "unknown feature `{feature}`{near} (-mattr=help lists them)"
+                    ));
+                }
+            }
+        }
+        Ok((processor.0, ptx))
+    }
+
+    fn files(&mut self) -> Result<(Option<PathBuf>, Output), String> {
+        if let [first, second, ..] = &self.inputs[..] {
+            return Err(format!(
+                "expected one input, found `{}` and `{}`",
+                first.display(),
+                second.display()
+            ));
+        }
+        let input = self.inputs.pop().filter(|path| path != Path::new("-"));
+        let output = match self.output.take().or_else(|| input.as_deref().map(default_output)) {
+            _ if self.discard => Output::Nowhere,
+            Some(path) if path != Path::new("-") => Output::File(path),
+            _ => Output::Stdout,
+        };
+        if let (Some(input), Output::File(output)) = (&input, &output)
+            && output.is_file()
+            && fs::canonicalize(output).ok() == fs::canonicalize(input).ok()
+        {
+            return Err(format!("the output would overwrite the input, `{}`", input.display()));
+        }
+        Ok((input, output))
+    }
+}
+
+/// As llc names it: `in.ll` and `in.bc` give `in.s`, and any other name gets `.s` added.
+fn default_output(input: &Path) -> PathBuf {
+    match input.extension() {
+        Some(extension) if extension == "ll" || extension == "bc" => input.with_extension("s"),
+        _ => input.with_added_extension("s"),
+    }
+}
+
+fn targets(known: &Compiler<'_>) -> String {
+    let mut text = String::from("Available CPUs for this target:\n\n");
+    for (sm, since) in known.processors() {
+        let _ = writeln!(text, "  {:8} - From PTX {since}.", sm.to_string());
+    }
+    text += "\nAvailable features for this target:\n\n";
+    for version in known.versions() {
+        let _ = writeln!(text, "  ptx{}    - Use PTX version {version}.", version.0);
+    }
+    text
+}

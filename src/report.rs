@@ -1,0 +1,45 @@
+//! Shows an error with the line of the input that caused it.
+
+use std::fmt;
+
+use crate::Error;
+
+/// How many characters of a long line are shown on either side of the error.
+const CONTEXT: usize = 100;
+
+/// Displays as `file:line:column: error: cause`, then the line, a caret and any help.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    /// What went wrong.
+    pub error: &'a Error,
+    /// What to call the input.
+    pub name: &'a str,
+    /// The input that was being compiled.
+    pub input: &'a [u8],
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Report { error, name, input } = self;
+        match error.offset().and_then(|offset| input.split_at_checked(offset as usize)) {
+            None => writeln!(f, "{name}: error: {error}")?,
+            Some((before, after)) => {
+                let is_newline = |byte: &u8| *byte == b'\n';
+                let line = 1 + before.iter().filter(|byte| is_newline(byte)).count();
+                let left =
+                    String::from_utf8_lossy(before.rsplit(is_newline).next().unwrap_or_default());
+                let right =
+                    String::from_utf8_lossy(after.split(is_newline).next().unwrap_or_default());
+                let left = left.trim_start_matches('\u{FEFF}');
+                let column = 1 + left.chars().count();
+                let printable = |c: char| if c.is_control() { ' ' } else { c };
+                let left: String =
+                    left.chars().skip(column.saturating_sub(CONTEXT)).map(printable).collect();
+                let right: String = right.chars().take(CONTEXT).map(printable).collect();
+                writeln!(f, "{name}:{line}:{column}: error: {error}")?;
+                writeln!(f, "{left}{}\n{}^", right.trim_end(), " ".repeat(left.chars().count()))?;
+            }
+        }
+        error.help().map_or(Ok(()), |help| writeln!(f, "help: {help}"))
+    }
+}
