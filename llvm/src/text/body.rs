@@ -115,8 +115,7 @@ impl<'m, 'a> Reader<'m, 'a> {
                 Some(name)
             }
             b'#' if lexer.word_at(1).starts_with(b"dbg_") => {
-                lexer.name()?;
-                return lexer.skip_group();
+                return self.debug_record().map_err(|error| error.at(offset));
             }
             _ => None,
         };

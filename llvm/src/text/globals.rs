@@ -130,6 +130,7 @@ impl<'a> Parser<'_, 'a> {
                     is_thread_local,
                     role,
                     initializer,
+                    descriptions: Vec::new(),
                 })
             }
         };
@@ -138,7 +139,11 @@ impl<'a> Parser<'_, 'a> {
                 && self.lexer.eat_keyword("align")
             {
                 data.align = Some(self.alignment()?);
-            } else if !self.placement()? && self.attachment()?.is_none() {
+            } else if let Some((kind, node)) = self.attachment()? {
+                if let (Definition::Variable(data), b"dbg") = (&mut definition, kind) {
+                    data.descriptions.push(node);
+                }
+            } else if !self.placement()? {
                 return Err(self.lexer.expected("`align`, `section`, `comdat` or metadata"));
             }
         }

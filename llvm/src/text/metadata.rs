@@ -11,7 +11,8 @@ impl<'a> Metadata<'a> for Index<'a> {
     fn node(&self, id: NodeId) -> Result<Node<'a>> {
         let (mut lexer, mut node) = (self.text.at(id.0), Node::default());
         lexer.expect(b'!')?;
-        lexer.advance(lexer.word_at(0).len());
+        node.kind = lexer.word_at(0);
+        lexer.advance(node.kind.len());
         let close = if lexer.eat(b'{') { b'}' } else { lexer.expect(b'(').map(|()| b')')? };
         while lexer.next_item(node.fields.is_empty(), close)? {
             let mut name = lexer.word_at(0);

@@ -4,6 +4,7 @@ mod attributes;
 mod body;
 mod call;
 mod constants;
+mod debug;
 mod globals;
 mod index;
 mod instructions;

@@ -4,7 +4,7 @@ use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::{Function, Location, SourceFile};
 use rustc_hash::FxHashMap;
 
-use super::metadata::{Metadata, Node, NodeId};
+use super::metadata::{Metadata, Node, NodeId, Position};
 
 /// The number in [`Module::files`](ptx_isel_runtime::ir::Module) of each `DIFile`.
 pub type FileNumbers = FxHashMap<NodeId, u32>;
@@ -43,7 +43,7 @@ pub struct Lines {
     units: FxHashMap<NodeId, bool>,
     scope_files: FxHashMap<NodeId, Option<u32>>,
     /// For each `DILocation` of the current function, its `Origin::location`.
-    locations: FxHashMap<NodeId, u32>,
+    locations: FxHashMap<Position, u32>,
 }
 
 impl Lines {
@@ -67,7 +67,7 @@ impl Lines {
             self.locations = FxHashMap::default();
             let file = file_of(&node, files);
             self.scope_files.insert(subprogram, file);
-            func.location = add(func, file, &node);
+            func.location = add(func, file, node.field("line").u32().unwrap_or(0), 0);
         }
         Ok(())
     }
@@ -76,29 +76,26 @@ impl Lines {
         self.enabled
     }
 
-    /// The `Origin::location` of a `DILocation`.
+    /// The `Origin::location` of a position.
     pub fn locate(
         &mut self,
         func: &mut Function,
-        id: NodeId,
+        position: Position,
         metadata: &dyn Metadata<'_>,
         files: &FileNumbers,
     ) -> Result<u32> {
-        if let Some(&known) = self.locations.get(&id) {
+        if let Some(&known) = self.locations.get(&position) {
             return Ok(known);
         }
-        let node = metadata.node(id)?;
-        let Some(scope) = node.field("scope").node() else {
-            bail!("expected `!dbg` to name a `DILocation` that has a scope");
-        };
+        let Position { line, column, scope, .. } = position;
         let file = match self.scope_files.get(&scope) {
             Some(&known) => known,
             None => {
                 *self.scope_files.entry(scope).or_insert(file_of(&metadata.node(scope)?, files))
             }
         };
-        let location = add(func, file, &node);
-        self.locations.insert(id, location);
+        let location = add(func, file, line, column);
+        self.locations.insert(position, location);
         Ok(location)
     }
 }
@@ -107,9 +104,8 @@ fn file_of(scope: &Node<'_>, files: &FileNumbers) -> Option<u32> {
     files.get(&scope.field("file").node()?).copied()
 }
 
-fn add(func: &mut Function, file: Option<u32>, node: &Node<'_>) -> u32 {
+fn add(func: &mut Function, file: Option<u32>, line: u32, column: u32) -> u32 {
     let Some(file) = file else { return 0 };
-    let [line, column] = ["line", "column"].map(|name| node.field(name).u32().unwrap_or(0));
     func.locations.push(Location { file, line, column });
     func.locations.len() as u32
 }

@@ -13,8 +13,9 @@ pub struct NodeId(pub u32);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Item<'a> {
     Node(NodeId),
-    /// A string, or the name of an enumerator such as `FullDebug`.
     String(Text<'a>),
+    /// A number, a truth value, an integer constant (sign-extended, or its low 64 bits), or the
+    /// number that LLVM gives to an enumerator or a set of flags such as `DW_TAG_member`.
     Int(i64),
     /// A global, perhaps behind casts.
     Global(GlobalId),
@@ -22,11 +23,34 @@ pub enum Item<'a> {
     Other,
 }
 
-/// A tuple, whose fields have empty names, or a debug-information node, whose fields have the
-/// names that LLVM's text gives them.
+/// A tuple, or a debug-information node, whose fields have the names that LLVM's text gives them.
+///
+/// Fields may come in any order, and one that is null, empty, zero or false may be left out. Those
+/// of a tuple and of a `DIExpression` have no names, and are all there in order.
 #[derive(Debug, Default)]
 pub struct Node<'a> {
+    /// As LLVM's text has it, such as `DIBasicType`; empty for a tuple.
+    pub kind: &'a [u8],
     pub fields: SmallVec<[(&'a [u8], Item<'a>); 4]>,
+}
+
+/// The fields of a `DILocation`, which bitcode gives to instructions without making a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+    pub scope: NodeId,
+    pub inlined_at: Option<NodeId>,
+}
+
+impl Position {
+    pub fn of(location: &Node<'_>) -> Result<Position> {
+        let Some(scope) = location.field("scope").node() else {
+            bail!("expected a `DILocation` that has a scope");
+        };
+        let [line, column] = ["line", "column"].map(|name| location.field(name).u32().unwrap_or(0));
+        Ok(Position { line, column, scope, inlined_at: location.field("inlinedAt").node() })
+    }
 }
 
 pub trait Metadata<'a> {
@@ -35,7 +59,7 @@ pub trait Metadata<'a> {
     /// The nodes that a name such as `nvvm.annotations` lists.
     fn named(&self, name: &[u8]) -> Result<Vec<NodeId>>;
 
-    /// Every `DIFile`.
+    /// Every `DIFile`, in any order.
     fn files(&self) -> &[NodeId];
 
     /// Where the node is in the input, for errors.

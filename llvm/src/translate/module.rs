@@ -10,7 +10,7 @@ use super::attributes::Prototype;
 use super::constant::{Cast, Constant, Form, Operator};
 use super::initializer::Initializers;
 use super::lines::{self, FileNumbers};
-use super::metadata::Metadata;
+use super::metadata::{Metadata, NodeId};
 use super::types::{Ty, Types};
 use super::{Text, annotations, body, show};
 use crate::ReadOptions;
@@ -48,6 +48,8 @@ pub struct Data<'a> {
     pub is_thread_local: bool,
     pub role: Role,
     pub initializer: Option<Constant<'a>>,
+    /// Its `!dbg` attachments.
+    pub descriptions: Vec<NodeId>,
 }
 
 impl Entity<'_> {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod call;
 mod constants;
 mod control;
+mod debug;
 mod intrinsic_table;
 mod intrinsics;
 mod masked;
@@ -15,6 +16,7 @@ use ptx_isel_runtime::ir::{Build, Function, GlobalId, Inst, Origin, Span, Value,
 use ptx_isel_tables::{Flag, Op, Type};
 
 pub use call::{Argument, Call, Callee};
+pub use debug::{DebugRecord, RecordKind};
 pub use intrinsic_table::is_intrinsic;
 pub use memory::{Access, scope};
 
@@ -150,12 +152,7 @@ impl Builder<'_, '_> {
     pub fn attach(&mut self, attachment: Attachment, node: NodeId) -> Result<()> {
         let values = (self.state.first_value..self.func.value_count() as u32).map(Value);
         match attachment {
-            Attachment::Location if self.state.lines.is_enabled() => {
-                let (lines, files) = (&mut self.state.lines, &self.context.files);
-                let location = lines.locate(self.func, node, self.metadata, files)?;
-                values.for_each(|value| self.func[value].origin.location = location);
-            }
-            Attachment::Location => {}
+            Attachment::Location => self.attach_location_node(node)?,
             Attachment::Invariant => {
                 for value in values {
                     let inst = &mut self.func[value];
