@@ -27,7 +27,8 @@ named_enum! {
     pub enum Class {
         I1 "i1", I8 "i8", I16 "i16", I32 "i32", I64 "i64",
         F16 "f16", BF16 "bf16", F32 "f32", F64 "f64",
-        V2F16 "v2f16", V2BF16 "v2bf16", V2I16 "v2i16", V4I8 "v4i8", V2F32 "v2f32", B128 "b128",
+        V2F16 "v2f16", V2BF16 "v2bf16", V2I16 "v2i16", V4I8 "v4i8", V2F32 "v2f32",
+        B8 "b8", B128 "b128",
         OtherInt "another integer", OtherFloat "another float", OtherVector "another vector",
         NoValue "no value",
     }
@@ -54,6 +55,8 @@ impl Type {
     pub const V2I16: Type = Type::I16.vector(2);
     pub const V4I8: Type = Type::I8.vector(4);
     pub const V2F32: Type = Type::F32.vector(2);
+    /// A byte in a register of just that size, which only the conversions of 4-bit floats take.
+    pub const B8: Type = Type::scalar(RAW_BITS, 8);
     /// An `i128` in one register, which only a few instructions take.
     pub const B128: Type = Type::scalar(RAW_BITS, 128);
     /// The carry flag, which links two instructions of one sequence.
@@ -62,7 +65,7 @@ impl Type {
     pub const SYMBOL: Type = Type::scalar(NAME, 0);
 
     /// The types that a register can hold, in the order of [`Class`].
-    pub const REGISTERS: [Type; 15] = [
+    pub const REGISTERS: [Type; 16] = [
         Type::I1,
         Type::I8,
         Type::I16,
@@ -77,6 +80,7 @@ impl Type {
         Type::V2I16,
         Type::V4I8,
         Type::V2F32,
+        Type::B8,
         Type::B128,
     ];
 
@@ -164,6 +168,7 @@ impl Type {
             Type::V2I16 => Class::V2I16,
             Type::V4I8 => Class::V4I8,
             Type::V2F32 => Class::V2F32,
+            Type::B8 => Class::B8,
             Type::B128 => Class::B128,
             _ if self.is_vector() => Class::OtherVector,
             _ if self.is_int() => Class::OtherInt,
@@ -192,6 +197,7 @@ impl Type {
             "f32" => Type::F32,
             "f64" => Type::F64,
             "f128" => Type::F128,
+            "b8" => Type::B8,
             "b128" => Type::B128,
             "carry" => Type::CARRY,
             "symbol" => Type::SYMBOL,

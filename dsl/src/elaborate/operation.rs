@@ -138,9 +138,8 @@ impl Cx<'_> {
         self.in_family(&ty, signature.result, op, span)?;
 
         if op == Op::Bitcast && self.sequence.phase.is_none_or(|phase| phase == Phase::Select) {
-            let register_bits = |ty: &Term| {
-                ty.known_type().map(|ty| ty.bits().next_multiple_of(16) * u32::from(ty != Type::I1))
-            };
+            let register_bits =
+                |ty: &Term| ty.known_type().map(|ty| if ty == Type::I8 { 16 } else { ty.bits() });
             let source = args.remove(0);
             if register_bits(&source.ty) == register_bits(&ty) && self.sequence.phase.is_some() {
                 return Ok(Value::Program(Arg { ty, ..source }));

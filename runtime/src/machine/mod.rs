@@ -15,6 +15,7 @@ use crate::isa::FormId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RegClass {
     Pred,
+    B8,
     B16,
     B32,
     B64,
@@ -22,8 +23,8 @@ pub enum RegClass {
 }
 
 impl RegClass {
-    pub const ALL: [RegClass; 5] =
-        [RegClass::Pred, RegClass::B16, RegClass::B32, RegClass::B64, RegClass::B128];
+    pub const ALL: [RegClass; 6] =
+        [RegClass::Pred, RegClass::B8, RegClass::B16, RegClass::B32, RegClass::B64, RegClass::B128];
 
     #[inline]
     pub fn of(ty: Type) -> RegClass {
@@ -31,6 +32,7 @@ impl RegClass {
             32 => RegClass::B32,
             64 => RegClass::B64,
             ..=1 => RegClass::Pred,
+            8 if ty == Type::B8 => RegClass::B8,
             ..=16 => RegClass::B16,
             _ => RegClass::B128,
         }
@@ -38,7 +40,7 @@ impl RegClass {
 
     /// One of the types that it holds.
     pub fn ty(self) -> Type {
-        [Type::I1, Type::I16, Type::I32, Type::I64, Type::B128][self as usize]
+        [Type::I1, Type::B8, Type::I16, Type::I32, Type::I64, Type::B128][self as usize]
     }
 }
 

@@ -13,8 +13,8 @@ use crate::isa::FormId;
 use crate::machine::{Machine, MachineInst, Opcode, Operand, Reg, RegClass};
 
 /// By [`RegClass`]: the type in the declaration, and the name. These are llc's names.
-const REGISTERS: [(&str, &str); 5] =
-    [("pred", "%p"), ("b16", "%rs"), ("b32", "%r"), ("b64", "%rd"), ("b128", "%rq")];
+const REGISTERS: [(&str, &str); 6] =
+    [("pred", "%p"), ("b8", "%rb"), ("b16", "%rs"), ("b32", "%r"), ("b64", "%rd"), ("b128", "%rq")];
 
 /// The buffers that are reused from function to function.
 #[derive(Default)]
