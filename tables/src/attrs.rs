@@ -198,11 +198,6 @@ impl Flags {
         self.0 >> flag as u16 & 1 != 0
     }
 
-    #[must_use]
-    pub fn without(self, flag: Flag) -> Flags {
-        Flags(self.0 & !Flags::from(flag).0)
-    }
-
     pub fn iter(self) -> impl Iterator<Item = Flag> {
         Flag::ALL.iter().copied().filter(move |&flag| self.has(flag))
     }

@@ -213,6 +213,8 @@ operations! {
     Rint "rint" FLOAT1, LANES;
     Round "round" FLOAT1, LANES;
     Sqrt "sqrt" FLOAT1, LANES;
+    /// The hardware's estimate; the second operand says whether it flushes subnormals.
+    ApproxSqrt "approx_sqrt" sig(&[T, Bool], T, Float, Any), PURE;
     Sin "sin" FLOAT1, LANES;
     Cos "cos" FLOAT1, LANES;
     Tan "tan" FLOAT1, LANES;

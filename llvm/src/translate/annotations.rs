@@ -75,6 +75,16 @@ fn annotate_function(
                 formal.attributes.stack_align.get_or_insert(align);
             }
         }
+        b"rdoimage" | b"wroimage" | b"rdwrimage" | b"sampler" => {
+            let Some(param) = prototype.params.get_mut(number(value)? as usize) else {
+                bail!("expected `{}` to name a parameter, counting from 0", show(key));
+            };
+            param.attributes.role = Some(match key {
+                b"rdoimage" => Role::Texture,
+                b"sampler" => Role::Sampler,
+                _ => Role::Surface,
+            });
+        }
         b"grid_constant" => {
             let Some(list) = value.node() else { bail!("expected a list for `grid_constant`") };
             for position in metadata.node(list)?.items() {

@@ -1,7 +1,7 @@
 //! The attributes that matter to a back end, and the signatures that they shape.
 
 use ptx_isel_runtime::Result;
-use ptx_isel_runtime::ir::{Extension, FunctionDecl, Kernel, Leaf, Param, Shape, Signature};
+use ptx_isel_runtime::ir::{Extension, FunctionDecl, Kernel, Leaf, Param, Role, Shape, Signature};
 
 use super::types::{Ty, Types};
 use super::{Text, show};
@@ -27,6 +27,7 @@ pub struct Attributes {
     pub align: Option<u32>,
     pub stack_align: Option<u32>,
     pub by_value: Option<Ty>,
+    pub role: Option<Role>,
 }
 
 /// A function's attributes of the form `"key"="value"`.
@@ -57,6 +58,7 @@ impl Attributes {
             align: self.align.or(other.align),
             stack_align: self.stack_align.or(other.stack_align),
             by_value: self.by_value.or(other.by_value),
+            role: self.role.or(other.role),
         }
     }
 }
@@ -104,6 +106,7 @@ impl Formal {
             no_alias: attributes.has(Switch::NoAlias),
             read_only: attributes.has(Switch::ReadOnly),
             grid_constant: attributes.has(Switch::GridConstant),
+            role: attributes.role.unwrap_or_default(),
             ..Param::new(shape, types.layout(ty)?, leaves.collect())
         })
     }

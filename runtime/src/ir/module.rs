@@ -143,13 +143,26 @@ pub struct Variable {
     pub initializer: Option<Initializer>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
+    #[default]
     Data,
     Managed,
     Texture,
     Surface,
     Sampler,
+}
+
+impl Role {
+    /// The opaque PTX type, for the roles that have one.
+    pub(crate) fn handle_type(self) -> Option<&'static str> {
+        match self {
+            Role::Texture => Some(".texref"),
+            Role::Surface => Some(".surfref"),
+            Role::Sampler => Some(".samplerref"),
+            Role::Data | Role::Managed => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

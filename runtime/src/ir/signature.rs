@@ -3,6 +3,8 @@
 use ptx_isel_tables::{Space, Type};
 use smallvec::SmallVec;
 
+use super::Role;
+
 /// The size and the alignment of some memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -55,6 +57,8 @@ pub struct Param {
     pub read_only: bool,
     /// A kernel's `by_value` parameter that is never written, even if its address escapes.
     pub grid_constant: bool,
+    /// An OpenCL kernel's `i64` may stand for a texture, a surface or a sampler.
+    pub role: Role,
 }
 
 impl Param {
@@ -70,6 +74,7 @@ impl Param {
             no_alias: false,
             read_only: false,
             grid_constant: false,
+            role: Role::Data,
         }
     }
 }
@@ -97,6 +102,7 @@ pub struct CallSite {
 pub enum Slot {
     Scalar(Type),
     Bytes(Layout),
+    Handle(Role),
 }
 
 impl Slot {
@@ -104,6 +110,7 @@ impl Slot {
         match self {
             Slot::Scalar(ty) => Layout { size: ty.bytes().into(), align: ty.bytes() },
             Slot::Bytes(layout) => layout,
+            Slot::Handle(_) => Layout { size: 8, align: 8 },
         }
     }
 }

@@ -75,6 +75,9 @@ impl Rewrite for Abi<'_> {
                     let usage = usages.next().unwrap_or(Usage::Any);
                     smallvec::smallvec![self.receive_by_value(param, layout, place, usage)]
                 }
+                None if matches!(self.own.params[index], Slot::Handle(_)) => {
+                    smallvec::smallvec![place.address]
+                }
                 None => self.read(param, place),
             };
             if self.cx.is_kernel() && param.no_alias && param.read_only && param.by_value.is_none()
@@ -220,7 +223,12 @@ impl Abi<'_> {
         let empty = CallSite { signature: Default::default(), variadic_args: Vec::new() };
         let index = self.func[value].data as usize;
         let site = std::mem::replace(&mut self.func.calls[index], empty);
-        let args = Values::from(self.func.args(value));
+        let mut args = Values::from(self.func.args(value));
+        if let Some(Symbol::Global(id)) = self.func[args[0]].symbol()
+            && let GlobalKind::Alias(target) = self.cx.unit.module.global(id).kind
+        {
+            args[0] = self.func.symbol(Symbol::Global(target), Type::I64);
+        }
         let frame = self.call_frame(&site, args[0])?;
         check_sizes(&frame)?;
         let fixed: usize = site.signature.params.iter().map(|param| param.leaves.len()).sum();
@@ -276,7 +284,7 @@ impl Abi<'_> {
         let (unit, module) = (self.cx.unit, self.cx.unit.module);
         let assumed = Frame { is_indirect: true, ..frame(unit, &site.signature, false) };
         let Some(Symbol::Global(id)) = self.func[callee].symbol() else { return Ok(assumed) };
-        let id = if let GlobalKind::Alias(target) = module.global(id).kind { target } else { id };
+
         let Some(decl) = module.function(id) else { return Ok(assumed) };
         if decl.kernel.is_some() {
             let name = module.global(id).name.escape_ascii();

@@ -3,7 +3,7 @@
 use ptx_isel_tables::Type;
 
 use crate::context::Unit;
-use crate::ir::{Frame, Layout, Param, Shape, Signature, Slot};
+use crate::ir::{Driver, Frame, Layout, Param, Role, Shape, Signature, Slot};
 
 /// The most that `ptxas` accepts for a `.param` variable.
 const MAX_ALIGN: u32 = 128;
@@ -23,6 +23,14 @@ pub fn frame(unit: &Unit<'_>, signature: &Signature, is_kernel: bool) -> Frame {
 
 fn slot(unit: &Unit<'_>, param: &Param, is_kernel: bool) -> Slot {
     let layout = match (param.by_value, param.shape, &param.leaves[..]) {
+        (None, _, [only])
+            if is_kernel
+                && only.ty == Type::I64
+                && param.role != Role::Data
+                && unit.module.driver == Driver::OpenCl =>
+        {
+            return Slot::Handle(param.role);
+        }
         (Some(layout), ..) => {
             let least = if unit.options.min_byval_align && !is_kernel { 4 } else { 1 };
             let align = layout.align.max(param.pointee_align).max(least);

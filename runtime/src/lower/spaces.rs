@@ -18,7 +18,8 @@ struct Fact {
     space: Option<Space>,
     /// It points to memory that does not change while the kernel runs.
     is_read_only: bool,
-    /// An access uses it, or something computed from it. Other values may be mere integers.
+    /// A generic access uses it, or something computed from it. Any other value may be a mere
+    /// integer, or an address that is specific already.
     is_address: bool,
 }
 
@@ -108,9 +109,11 @@ impl Analysis<'_> {
 
     fn instruction(&mut self, value: Value, gets_global_pointers: bool) {
         let (func, inst) = (self.func, &self.func[value]);
-        for (position, _) in addresses(self.cx, func, value).into_iter().flatten() {
-            self.seed(func.arg(value, position));
-            self.facts[func.arg(value, position).index()].is_address = true;
+        for (position, attr) in addresses(self.cx, func, value).into_iter().flatten() {
+            let address = func.arg(value, position);
+            self.seed(address);
+            self.facts[address.index()].is_address |=
+                inst.attrs.get::<Space>(attr) == Space::Generic;
         }
         let fact = &mut self.facts[value.index()];
         match (inst.op, func.args(value)) {
@@ -124,6 +127,7 @@ impl Analysis<'_> {
                 let space =
                     if inst.op == Op::ToGeneric { inst.attrs.space() } else { Space::Generic };
                 *fact = Fact { space: Some(space), ..Fact::UNREACHED };
+                self.facts[source.index()].is_address |= inst.op == Op::FromGeneric;
                 self.flow(source, value, Flow::Converted);
             }
             (Op::Load, &[address]) if gets_global_pointers && inst.ty == Type::I64 => match inst
@@ -184,7 +188,9 @@ impl Analysis<'_> {
                     Fact { space, is_read_only: old.is_read_only && is_read_only, ..old };
                 changed |= facts[to.index()] != old;
             }
-            for &(from, to, _) in flows.iter().rev() {
+            for &(from, to, _) in
+                flows.iter().rev().filter(|flow| !matches!(flow.2, Flow::Converted))
+            {
                 if facts[to.index()].is_address && !facts[from.index()].is_address {
                     (facts[from.index()].is_address, changed) = (true, true);
                 }
@@ -237,6 +243,8 @@ impl Narrower<'_> {
             Op::Intrinsic => {
                 self.cx.unit.isa.intrinsic(IntrinsicId(inst.data)).1.spaces >> space as u32 & 1 != 0
             }
+            // Only a generic access to the stack can say that it is volatile.
+            _ if space == Space::Local && inst.attrs.ordering() == Ordering::Volatile => false,
             Op::Load => true,
             _ => attr == Attr::SourceSpace || !matches!(space, Space::Const | Space::Param),
         };

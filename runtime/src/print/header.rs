@@ -5,16 +5,18 @@ use ptx_isel_tables::{Space, Type};
 use super::names::LOCAL_PREFIX;
 use super::text::put;
 use crate::context::Unit;
-use crate::ir::{Frame, FunctionDecl, GlobalId, Kernel, Linkage, Param, Shape, Slot};
+use crate::ir::{Driver, Frame, FunctionDecl, GlobalId, Kernel, Linkage, Param, Shape, Slot};
 use crate::lower::frame;
 use crate::{Error, Result};
 
 /// The bytes of parameters that a kernel can have: always, and from PTX 8.1 on sm_70.
 const KERNEL_PARAM_LIMITS: [u64; 2] = [4352, 32764];
 
-pub fn linkage(linkage: Linkage) -> &'static str {
+pub fn linkage(unit: &Unit<'_>, linkage: Linkage) -> &'static str {
     match linkage {
         Linkage::Extern => ".extern ",
+        // As in llc, an OpenCL program is taken to be whole.
+        Linkage::Visible if unit.module.driver == Driver::OpenCl => "",
         Linkage::Visible => ".visible ",
         Linkage::Weak | Linkage::Common => ".weak ",
         Linkage::Internal => "",
@@ -26,6 +28,10 @@ pub fn slot(out: &mut Vec<u8>, slot: Slot, name: impl FnOnce(&mut Vec<u8>)) {
     match slot {
         Slot::Scalar(ty) => {
             put!(out, ".param .b", ty.bits(), " ");
+            name(out);
+        }
+        Slot::Handle(role) => {
+            put!(out, ".param ", role.handle_type().unwrap_or(".b64"), " ");
             name(out);
         }
         Slot::Bytes(layout) => {
@@ -41,7 +47,7 @@ pub fn head(unit: &Unit<'_>, id: GlobalId, decl: &FunctionDecl, out: &mut Vec<u8
     let frame = frame(unit, &decl.signature, decl.kernel.is_some());
     put!(
         out,
-        linkage(unit.module.global(id).linkage),
+        linkage(unit, unit.module.global(id).linkage),
         if decl.kernel.is_some() { ".entry " } else { ".func " }
     );
     if let Some(result) = frame.result {

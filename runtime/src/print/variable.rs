@@ -19,19 +19,13 @@ pub fn variable(
     let (global, name) = (unit.module.global(id), unit.names.of(id));
     let refuse =
         |why: &str| Err(Error::new(format!("the variable `{}` {why}", global.name.escape_ascii())));
-    let handle = match variable.role {
-        Role::Texture => "texref",
-        Role::Surface => "surfref",
-        Role::Sampler => "samplerref",
-        Role::Data | Role::Managed => "",
-    };
     let linkage = match global.linkage {
         _ if ahead => ".extern ",
         Linkage::Common if variable.space == Space::Global && unit.has(50, 20) => ".common ",
-        linkage => header::linkage(linkage),
+        linkage => header::linkage(unit, linkage),
     };
-    if !handle.is_empty() {
-        put!(out, linkage, ".global .", handle, " ", name, ";\n");
+    if let Some(handle) = variable.role.handle_type() {
+        put!(out, linkage, ".global ", handle, " ", name, ";\n");
         return Ok(());
     }
     let initializer = variable.initializer.as_ref().filter(|data| !is_zero(data));

@@ -18,12 +18,15 @@ struct Field {
 }
 
 impl Legalizer<'_> {
+    /// Settles the ordering and the scope that an atomic access really needs.
     #[inline]
-    pub(super) fn relax_atomic(&mut self, value: Value) {
-        if self.cx.unit.options.relaxed_atomicrmw && self.func[value].op == Op::AtomicRmw {
-            self.func[value] = self.func[value]
-                .attr(Attr::Ordering, Ordering::Relaxed)
-                .attr(Attr::Scope, Scope::Gpu);
+    pub(super) fn settle_atomic(&mut self, value: Value) {
+        let inst = &mut self.func[value];
+        if inst.op == Op::AtomicRmw && self.cx.unit.options.relaxed_atomicrmw {
+            *inst = inst.attr(Attr::Ordering, Ordering::Relaxed).attr(Attr::Scope, Scope::Gpu);
+        } else if inst.flags.has(Flag::Mmio) {
+            // Anything in the system may be watching a volatile access.
+            *inst = inst.attr(Attr::Scope, Scope::Sys);
         }
     }
 
@@ -126,7 +129,17 @@ impl Legalizer<'_> {
         }
 
         let field = self.field_in_word(args[0], inst.ty, inst.attrs.align());
-        let attrs = inst.attrs.with(Attr::Align, field.word.bytes()).with(Attr::Rmw, 0u32);
+        let attrs = inst.attrs.with(Attr::Align, field.word.bytes());
+        if let (Op::AtomicRmw, rmw @ (Rmw::And | Rmw::Or | Rmw::Xor), Some(_)) =
+            (inst.op, attrs.get(Attr::Rmw), field.shift)
+        {
+            // These can update the whole word, with an operand that leaves the rest of it alone.
+            let neutral = self.int(field.word, if rmw == Rmw::And { -1 } else { 0 });
+            let operand = self.write_field(field, neutral, args[1]);
+            let old = self.emit(inst.typed(field.word).attrs(attrs), &[field.address, operand]);
+            return Some(self.read_field(field, old, inst.ty));
+        }
+
         // Any first guess is right, since the exchange checks it; a good one saves a round.
         let guess =
             self.load(field.word, field.address, Attrs::access(attrs.space(), attrs.align()));
@@ -134,9 +147,7 @@ impl Legalizer<'_> {
             let old = this.read_field(field, state[0], inst.ty);
             let new = this.updated(inst, old, &args[1..]);
             let word = this.write_field(field, state[0], new);
-            let exchange = Inst::new(Op::CmpXchg, field.word)
-                .attrs(attrs)
-                .flags(inst.flags.without(Flag::Mmio));
+            let exchange = Inst::new(Op::CmpXchg, field.word).attrs(attrs);
             let seen = this.emit(exchange, &[field.address, state[0], word]);
             (this.icmp(IntCmp::Ne, seen, state[0]), smallvec![seen])
         });

@@ -78,7 +78,7 @@ impl Rewrite for Legalizer<'_> {
     #[inline]
     fn instruction(&mut self, value: Value) -> Result<()> {
         self.value_limit = self.func.value_count() + MAX_GROWTH;
-        self.relax_atomic(value);
+        self.settle_atomic(value);
         let lowered = self.lower(value);
         if lowered != value {
             let results = self.results(lowered, self.func.result_count(value));
