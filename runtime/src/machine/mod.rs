@@ -33,7 +33,7 @@ impl RegClass {
             64 => RegClass::B64,
             ..=1 => RegClass::Pred,
             8 if ty == Type::B8 => RegClass::B8,
-            ..=16 => RegClass::B16,
+            2..=16 => RegClass::B16,
             _ => RegClass::B128,
         }
     }
