@@ -1,0 +1,42 @@
+//! A second table, layered on the built-in one.
+
+use ptx_isel::{Compiler, Error, Options, Sm, Tables, include_isa};
+
+static LAYER: Tables<'static> = include_isa!("extension/layer.isa");
+
+fn compile(sm: &str, layered: bool, body: &str) -> Result<String, Error> {
+    let compiler = Compiler::new(Options::new(Sm::from_name(sm).unwrap()));
+    let compiler = if layered { compiler.with_extension(LAYER) } else { compiler };
+    let ir = format!(
+        "declare i32 @future.teleport(i32)\ndefine i32 @f(i32 %x) {{\n{body}\nret i32 %y\n}}"
+    );
+    Ok(compiler.compile(ir.as_bytes())?.to_string())
+}
+
+#[test]
+fn adds_a_target_a_version_and_an_intrinsic() {
+    let body = "%y = call i32 @future.teleport(i32 %x)";
+    let ptx = compile("sm_990", true, body).unwrap();
+    assert!(ptx.starts_with(".version 9.9\n.target sm_990\n"), "{ptx}");
+    assert!(ptx.contains("teleport.b32 %r2, %r1;"), "{ptx}");
+
+    let error = compile("sm_90", true, body).unwrap_err();
+    assert!(error.message().contains("hasSM990"), "{error}");
+    assert_eq!(error.help(), Some("pass -mcpu=sm_990 -mattr=+ptx99"));
+    assert!(compile("sm_990", false, body).is_err());
+}
+
+#[test]
+fn its_patterns_come_first_and_the_rest_fall_through() {
+    let times = |layered, n| compile("sm_80", layered, &format!("%y = mul i32 %x, {n}")).unwrap();
+    assert!(times(false, 3).contains("mul.lo.s32"));
+    assert_eq!(times(true, 3).matches("add.s32").count(), 2);
+    assert_eq!(times(true, 5), times(false, 5));
+}
+
+#[test]
+fn an_intrinsic_falls_back_to_the_older_layer() {
+    let body = "call void @llvm.nvvm.nanosleep(i32 %x)\n%y = add i32 %x, 1";
+    assert!(compile("sm_990", true, body).unwrap().contains("sleep.fast.u32"));
+    assert!(compile("sm_80", true, body).unwrap().contains("nanosleep.u32"));
+}

@@ -1,0 +1,114 @@
+//! File tests: each `.ll` file under `tests/files` holds its flags, its input and what `ptx-llc`
+//! should print. `BLESS=1 cargo test --test files` rewrites the last. See docs/testing.md.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+/// Everything from this line on is what blessing writes.
+const EXPECTED: &str = "; ---- expected ----\n";
+
+struct Run {
+    flags: String,
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files");
+    let ptxas = support::find_ptxas();
+    let mut trials = Vec::new();
+    for path in test_files(&root) {
+        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        let (ptxas, file) = (ptxas.clone(), path.clone());
+        if read(&path).contains("\n; .version ") {
+            let is_missing = ptxas.is_none();
+            let trial = Trial::test(format!("{name} (ptxas)"), move || {
+                assembles(&file, &ptxas.ok_or("no ptxas")?)
+            });
+            trials.push(trial.with_ignored_flag(is_missing));
+        }
+        trials.push(Trial::test(name, move || prints_what_is_expected(&path)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn test_files(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    let within = |path: PathBuf| if path.is_dir() { test_files(&path) } else { vec![path] };
+    entries
+        .into_iter()
+        .flat_map(within)
+        .filter(|path| path.extension().is_some_and(|e| e == "ll"))
+        .collect()
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+/// Runs the real binary once for each `; flags:` line.
+fn runs(path: &Path) -> Result<Vec<Run>, Failed> {
+    let run = |flags: &str| {
+        let output = support::ptx_llc()
+            .current_dir(path.parent().unwrap())
+            .arg(path.file_name().unwrap())
+            .args(["-o", "-"])
+            .args(flags.split_whitespace())
+            .output()?;
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+        // A crash can never be blessed.
+        match output.status.code() {
+            status @ Some(0..=2) => Ok(Run { flags: flags.trim().into(), status, stdout, stderr }),
+            _ => Err(format!("ptx-llc crashed with {}:\n{stderr}", output.status).into()),
+        }
+    };
+    let runs: Result<Vec<_>, Failed> =
+        read(path).lines().filter_map(|line| line.strip_prefix("; flags:")).map(run).collect();
+    runs.and_then(|runs| if runs.is_empty() { Err("no `; flags:` line".into()) } else { Ok(runs) })
+}
+
+fn prints_what_is_expected(path: &Path) -> Result<(), Failed> {
+    let mut actual = String::new();
+    for Run { flags, status, stdout, stderr } in runs(path)? {
+        actual += &format!(";\n; $ ptx-llc {flags}\n");
+        // A test of a pass is about its dump, not about what later passes make of it.
+        let shown = if flags.contains("print-after") { stderr } else { stderr + &stdout };
+        for line in shown.lines().filter(|line| !line.is_empty()) {
+            actual += &format!("; {}\n", line.replace('\t', "    "));
+        }
+        if let Some(status @ 1..) = status {
+            actual += &format!("; (exit status {status})\n");
+        }
+    }
+    let text = read(path);
+    let (input, expected) = text.split_once(EXPECTED).unwrap_or((&text, ""));
+    if actual == expected {
+        return Ok(());
+    }
+    if env::var_os("BLESS").is_some() {
+        return Ok(fs::write(path, format!("{}\n\n{EXPECTED}{actual}", input.trim_end()))?);
+    }
+    let same = expected.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
+    let excerpt = |text: &str| text.lines().skip(same).take(8).collect::<Vec<_>>().join("\n");
+    let line = input.lines().count() + 2 + same;
+    Err(format!(
+        "{}:{line}: expected\n{}\nbut found\n{}\nIf that is right, run again with BLESS=1.",
+        path.display(),
+        excerpt(expected),
+        excerpt(&actual)
+    )
+    .into())
+}
+
+fn assembles(path: &Path, ptxas: &Path) -> Result<(), Failed> {
+    let compiled = runs(path)?.into_iter().filter(|run| run.status == Some(0));
+    Ok(compiled.map(|run| support::assemble(ptxas, &run.stdout)).collect::<Result<(), _>>()?)
+}

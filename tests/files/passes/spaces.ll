@@ -1,0 +1,51 @@
+; A pointer that is always shared is narrowed, through a loop. One that may be either stays generic,
+; and a parameter that names its space is left alone.
+; flags: -mcpu=sm_80 -nvptx-short-ptr -print-after=dead-code
+@tile = internal addrspace(3) global [64 x i32] undef
+
+define ptx_kernel void @k(ptr %out, ptr addrspace(3) %given, i1 %c) {
+entry:
+  %start = addrspacecast ptr addrspace(3) @tile to ptr
+  br label %loop
+loop:
+  %at = phi ptr [ %start, %entry ], [ %next, %loop ]
+  %value = load i32, ptr %at
+  %next = getelementptr i32, ptr %at, i64 1
+  %more = icmp ne i32 %value, 0
+  br i1 %more, label %loop, label %done
+done:
+  %either = select i1 %c, ptr %out, ptr %next
+  store i32 1, ptr %either
+  store i32 2, ptr %out
+  store i32 3, ptr addrspace(3) %given
+  ret void
+}
+
+; ---- expected ----
+;
+; $ ptx-llc -mcpu=sm_80 -nvptx-short-ptr -print-after=dead-code
+; // k after dead-code
+; b0:
+;     v0: i64 = load<weak, none, param, 8>($param0)
+;     v1: i64 = from_generic<global>(v0)
+;     v2: i32 = load<weak, none, param, 4>($param1)
+;     v3: i8 = load<weak, none, param, 1>($param2)
+;     v4: i16 = anyext(v3)
+;     v5: i16 = and(v4, 1)
+;     v6: i8 = trunc(v5)
+;     v7: i16 = zext(v6)
+;     v8: i1 = icmp<ne>(v7, 0)
+;     jump b1(@tile)
+; b1(v9: i32):
+;     v10: i32 = load<weak, none, shared, 4>(v9)
+;     v11: i32 = add(v9, 4)
+;     v12: i64 = zext(v11)
+;     v13: i64 = to_generic<shared>(v12)
+;     v14: i1 = icmp<ne>(v10, 0)
+;     branch(v14) b1(v11) b2
+; b2:
+;     v15: i64 = select(v8, v0, v13)
+;     store<weak, none, generic, 4>(v15, 1)
+;     store<weak, none, global, 4>(v1, 2)
+;     store<weak, none, shared, 4>(v2, 3)
+;     return

@@ -1,0 +1,42 @@
+//! What several test programs share.
+
+#![allow(dead_code, reason = "each test program uses its own part of this")]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub fn ptx_llc() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_ptx-llc"))
+}
+
+/// NVIDIA's assembler: `$PTXAS`, or the one on the path.
+pub fn find_ptxas() -> Option<PathBuf> {
+    let on_path = || {
+        let name = Path::new("ptxas").with_extension(env::consts::EXE_EXTENSION);
+        env::split_paths(&env::var_os("PATH")?)
+            .map(|folder| folder.join(&name))
+            .find(|path| path.is_file())
+    };
+    env::var_os("PTXAS").map(PathBuf::from).or_else(on_path)
+}
+
+/// Has `ptxas` assemble a module for its own target, or for sm_50 if that is older.
+pub fn assemble(ptxas: &Path, ptx: &str) -> Result<(), String> {
+    let target = ptx.lines().find_map(|line| line.strip_prefix(".target ")).ok_or("no .target")?;
+    let target = target.split(',').next().unwrap_or_default();
+    let is_old = ptx_isel::Sm::from_name(target).is_some_and(|sm| sm.number() < 50);
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    fs::write(folder.path().join("in.ptx"), ptx).map_err(|error| error.to_string())?;
+    let output = Command::new(ptxas)
+        .args(["-c", "-arch", if is_old { "sm_50" } else { target }, "in.ptx", "-o", "out.cubin"])
+        .current_dir(&folder)
+        .output()
+        .map_err(|error| format!("cannot run {}: {error}", ptxas.display()))?;
+    match output.status.success() {
+        true => Ok(()),
+        false => {
+            Err(format!("ptxas refuses the output:\n{}", String::from_utf8_lossy(&output.stderr)))
+        }
+    }
+}
