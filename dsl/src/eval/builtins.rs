@@ -11,8 +11,18 @@ use crate::source::Span;
 use crate::syntax::{Call, Def, Expr, Ident, Item};
 use crate::term::{Leaf, Term};
 
-const FUNCTIONS: [&str; 9] =
-    ["bytes", "element", "known_zeros", "lanes", "len", "ptr", "type", "unsigned", "has"];
+const FUNCTIONS: [&str; 10] = [
+    "bytes",
+    "element",
+    "is_symbol",
+    "known_zeros",
+    "lanes",
+    "len",
+    "ptr",
+    "type",
+    "unsigned",
+    "has",
+];
 
 pub fn builtin_functions() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.into_iter().chain(UnaryOp::NAMES.iter().copied())
@@ -134,6 +144,11 @@ impl Cx<'_> {
                 Value::Type(Ty::Pointer { space, width })
             }
             (_, _) => match value {
+                Value::Program(Arg { source: Source::Matched { path, .. }, .. })
+                    if name == "is_symbol" =>
+                {
+                    Value::Bool(Term::query(Query::Op, path).equals(Term::Int(Op::Symbol as i128)))
+                }
                 Value::Program(Arg { source: Source::Matched { path, constant }, .. })
                     if constant || name == "known_zeros" =>
                 {

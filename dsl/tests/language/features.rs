@@ -138,3 +138,12 @@ fn a_range_limits_the_constants_of_an_operand_that_takes_registers() {
     assert!(with("id").is_empty() && with("15").is_empty());
     assert_eq!(with("16").len(), 1);
 }
+
+#[test]
+fn a_name_in_strings_spells_only_the_modifiers_that_go_together() {
+    let text = r#"inst X(bulk: imm i1, read: imm i1) where bulk || !read {
+        asm "x{bulk? .bulk}{read? .read}";
+        intrinsic "my.x{bulk? .bulk}" "{read? .read}";
+    }"#;
+    assert_eq!(shown(text, "X", "intrinsic"), ["my.x()", "my.x.bulk()", "my.x.bulk.read()"]);
+}
