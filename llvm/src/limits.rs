@@ -23,5 +23,11 @@ pub const MAX_LEAVES: u64 = 1 << 16;
 /// constants are taken apart.
 pub const MAX_VALUES: usize = 1 << 24;
 
+/// How deeply the blocks and inlined calls of debug information nest.
+pub const MAX_SCOPE_DEPTH: usize = 1024;
+
+/// The members, enumerators, variants and template parameters of one type in debug information.
+pub const MAX_DESCRIBED_MEMBERS: usize = 1 << 20;
+
 /// The bytes in all of a module's initialisers, not counting the zeros that end each.
 pub const MAX_INITIALIZER_BYTES: u64 = 1 << 30;

@@ -36,7 +36,7 @@ pub fn compile(
     loop {
         let unit = Unit { module, isa, options, target, names };
         let result = compile_all(&unit, bodies, &definitions)
-            .and_then(|chunks| print::module(&unit, chunks));
+            .and_then(|chunks| print::module(&unit, bodies, chunks));
         match result.as_ref().err().and_then(Error::sufficient_version) {
             Some(version) if options.ptx.is_none() && version > target.ptx => target.ptx = version,
             _ => return result,

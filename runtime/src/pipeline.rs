@@ -65,6 +65,7 @@ pub fn compile(cx: Context<'_>, scratch: &mut Scratch, out: &mut print::Chunk) -
     optimize::prune(func);
     after.ir(Pass::Prune, func)?;
     let read_only = lower::abi(cx, func)?;
+    func.trace_variables();
     after.ir(Pass::Abi, func)?;
     lower::infer_spaces(cx, func, &read_only);
     after.ir(Pass::Spaces, func)?;

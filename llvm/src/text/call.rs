@@ -20,6 +20,15 @@ impl<'a> Reader<'_, 'a> {
         let function = self.parser.types.as_function(result.ty);
         result.ty = function.map_or(result.ty, |function| function.result);
         let callee = self.callee()?;
+        if let Some(kind) = self.record_kind(&callee) {
+            self.debug_call(kind)?;
+            self.parser.function_attributes(
+                &self.source.groups,
+                &mut Attributes::default(),
+                None,
+            )?;
+            return Ok(Operand::VOID);
+        }
 
         let (mut args, mut strings, mut count) = (SmallVec::<[_; 8]>::new(), Vec::new(), 0);
         self.parser.lexer.expect(b'(')?;

@@ -3,9 +3,10 @@
 use ptx_isel_runtime::ir::GlobalId;
 use ptx_isel_runtime::{Error, Result};
 
+use super::enumerators;
 use super::index::Index;
 use super::lexer::Lexer;
-use crate::translate::metadata::{Item, Metadata, Node, NodeId};
+use crate::translate::metadata::{Item, Metadata, Node, NodeId, Position};
 
 impl<'a> Metadata<'a> for Index<'a> {
     fn node(&self, id: NodeId) -> Result<Node<'a>> {
@@ -23,6 +24,10 @@ impl<'a> Metadata<'a> for Index<'a> {
             node.fields.push((name, self.operand(&mut lexer)?));
         }
         Ok(node)
+    }
+
+    fn position(&self, id: NodeId) -> Result<Position> {
+        self.usual_position(id).map_or_else(|| Position::of(&self.node(id)?), Ok)
     }
 
     fn named(&self, name: &[u8]) -> Result<Vec<NodeId>> {
@@ -43,6 +48,26 @@ impl<'a> Metadata<'a> for Index<'a> {
 }
 
 impl<'a> Index<'a> {
+    /// A `DILocation` that is spelt exactly as LLVM prints it.
+    fn usual_position(&self, id: NodeId) -> Option<Position> {
+        let mut rest = self.text.at(id.0).rest();
+        let number_after = |label: &[u8], rest: &mut &[u8]| {
+            let digits = rest.strip_prefix(label)?;
+            let length = digits.iter().position(|byte| !byte.is_ascii_digit())?;
+            *rest = &digits[length..];
+            let add = |number: u32, digit: &u8| number * 10 + u32::from(digit - b'0');
+            (1..10).contains(&length).then(|| digits[..length].iter().fold(0, add))
+        };
+        let line = number_after(b"!DILocation(line: ", &mut rest)?;
+        let column = number_after(b", column: ", &mut rest)?;
+        let scope = self.nodes.get_dense(number_after(b", scope: !", &mut rest)?)?;
+        let inlined_at = match rest.starts_with(b")") {
+            true => None,
+            false => Some(self.nodes.get_dense(number_after(b", inlinedAt: !", &mut rest)?)?),
+        };
+        Some(Position { line, column, scope, inlined_at })
+    }
+
     /// `!12`, or a node that is written in place.
     pub fn reference(&self, lexer: &mut Lexer<'a>) -> Result<NodeId> {
         if lexer.peek() != b'!' {
@@ -72,6 +97,7 @@ impl<'a> Index<'a> {
             (b'd', _) if lexer.keyword() == b"distinct" => {
                 return self.reference(lexer).map(Item::Node);
             }
+            (b'A'..=b'Z', _) => return Ok(enumerators(lexer)),
             _ => {}
         }
         let (start, mut item, mut global, mut depth) = (lexer.offset(), Item::Other, None, 0usize);
@@ -98,10 +124,9 @@ impl<'a> Index<'a> {
             }
             item = match word {
                 b"true" | b"false" => Item::Int((word == b"true").into()),
-                [b'A'..=b'Z', ..] if is_first => Item::String(word.into()),
                 [b'0'..=b'9' | b'-', ..] => {
                     let number = std::str::from_utf8(word).ok().and_then(|word| word.parse().ok());
-                    number.map_or(Item::Other, Item::Int)
+                    number.map_or(Item::Other, |number: i128| Item::Int(number as i64))
                 }
                 _ => Item::Other,
             };
@@ -115,5 +140,20 @@ impl<'a> Index<'a> {
         let name = lexer.name()?;
         let undefined = || Error::new(format!("`@{name}` is not declared")).at(offset);
         self.global_ids.get(&name).ok_or_else(undefined)
+    }
+}
+
+/// An enumerator, or flags joined by `|`.
+fn enumerators(lexer: &mut Lexer<'_>) -> Item<'static> {
+    let mut union = None;
+    loop {
+        let word = lexer.word_at(0);
+        if let Some(number) = enumerators::number(word) {
+            union = Some(union.unwrap_or(0) | number);
+        }
+        lexer.advance(word.len());
+        if !lexer.eat(b'|') {
+            return union.map_or(Item::Other, Item::Int);
+        }
     }
 }

@@ -5,6 +5,7 @@ mod body;
 mod call;
 mod constants;
 mod debug;
+mod enumerators;
 mod globals;
 mod index;
 mod instructions;
@@ -14,6 +15,7 @@ mod metadata;
 mod skip;
 mod types;
 
+use ptx_isel_runtime::ir::debug::{Entry, EntryId};
 use ptx_isel_runtime::ir::{Bodies, BodyReader, GlobalId, Module, Pointers};
 use ptx_isel_runtime::{Error, InstructionSet, Result};
 
@@ -109,5 +111,9 @@ impl Bodies for Source<'_> {
     fn size(&self, function: GlobalId) -> usize {
         let Extent { start, end } = self.index.globals[function.index()];
         (end - start) as usize
+    }
+
+    fn describe(&self, entry: EntryId) -> Result<Entry<'_>> {
+        self.context.describe(entry, &self.index)
     }
 }

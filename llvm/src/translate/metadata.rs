@@ -56,6 +56,11 @@ impl Position {
 pub trait Metadata<'a> {
     fn node(&self, id: NodeId) -> Result<Node<'a>>;
 
+    /// Reads a `DILocation`. Most nodes are these, so a reader may have a quicker way.
+    fn position(&self, id: NodeId) -> Result<Position> {
+        Position::of(&self.node(id)?)
+    }
+
     /// The nodes that a name such as `nvvm.annotations` lists.
     fn named(&self, name: &[u8]) -> Result<Vec<NodeId>>;
 

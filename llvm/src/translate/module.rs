@@ -8,8 +8,8 @@ use ptx_isel_tables::Space;
 
 use super::attributes::Prototype;
 use super::constant::{Cast, Constant, Form, Operator};
+use super::debug::Units;
 use super::initializer::Initializers;
-use super::lines::{self, FileNumbers};
 use super::metadata::{Metadata, NodeId};
 use super::types::{Ty, Types};
 use super::{Text, annotations, body, show};
@@ -70,7 +70,7 @@ pub struct Context<'a> {
     entities: Vec<Entity<'a>>,
     /// For each global, what it is another name for, or itself.
     targets: Vec<GlobalId>,
-    pub(super) files: FileNumbers,
+    pub(super) units: Units,
     /// Later entries win.
     pub(super) reflect: Vec<(String, i64)>,
 }
@@ -137,11 +137,11 @@ pub fn translate<'a>(
     let flush = annotations::module_flag(metadata, b"nvvm-reflect-ftz")?;
     let reflect = flush.map(|flush| ("__CUDA_FTZ".to_owned(), flush));
     let reflect = reflect.into_iter().chain(options.reflect.iter().cloned()).collect();
-    let (files, file_numbers) = lines::files(metadata)?;
+    let (units, debug, files) = Units::read(&entities, metadata)?;
     let targets = resolve_aliases(&entities)?;
-    let context = Context { isa, entities, targets, files: file_numbers, reflect };
+    let context = Context { isa, entities, targets, units, reflect };
 
-    let mut module = Module { pointers: types.pointers, files, ..Module::default() };
+    let mut module = Module { pointers: types.pointers, files, debug, ..Module::default() };
     let mut initializers = Initializers::new(&context, types);
     let mut leaves = 0;
     module.globals.reserve(context.entities.len());

@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use ptx_isel_tables::{Effects, Op, Type, Word};
 
+use super::debug::FunctionInfo;
 use super::{CallSite, Frame, Inst, Layout, Origin, Symbol, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,6 +89,8 @@ pub struct Location {
     pub file: u32,
     pub line: u32,
     pub column: u32,
+    /// An index into [`FunctionInfo::scopes`].
+    pub scope: u32,
 }
 
 /// Passes leave instructions where they are in `insts`. They write a new `code`, and turn what
@@ -111,6 +114,7 @@ pub struct Function {
     pub locations: Vec<Location>,
     /// Where the function itself begins, as in [`Origin::location`].
     pub location: u32,
+    pub debug: FunctionInfo,
     /// The origin that new instructions get.
     pub origin: Origin,
     /// It has branches that depend on the target, and what they rule out may not compile.
@@ -241,6 +245,7 @@ impl Function {
         self.frames.clear();
         self.asms.clear();
         self.locations.clear();
+        self.debug.clear();
         (self.location, self.origin, self.has_static_branches) = Default::default();
     }
 

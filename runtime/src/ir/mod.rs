@@ -5,6 +5,7 @@
 
 mod build;
 mod cfg;
+pub mod debug;
 mod dump;
 mod function;
 mod inst;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use ptx_isel_tables::{Space, Type};
 
+use super::debug::{Entry, EntryId, ModuleInfo};
 use super::{Function, Layout, Signature};
 use crate::Result;
 
@@ -26,6 +27,7 @@ pub struct Module<'a> {
     pub inline_asm: Vec<u8>,
     /// The files that line tables refer to.
     pub files: Vec<SourceFile>,
+    pub debug: ModuleInfo,
     /// Functions to run when the module is loaded and unloaded, with their priorities.
     pub constructors: Vec<(u32, GlobalId)>,
     pub destructors: Vec<(u32, GlobalId)>,
@@ -62,6 +64,9 @@ pub trait Bodies: Sync {
 
     /// Roughly how many bytes of text the body is, to decide whether threads pay.
     fn size(&self, function: GlobalId) -> usize;
+
+    /// An entry that the module's or a body's debug information refers to.
+    fn describe(&self, entry: EntryId) -> Result<Entry<'_>>;
 }
 
 pub trait BodyReader {
@@ -100,6 +105,16 @@ pub enum Driver {
 pub struct SourceFile {
     pub directory: Vec<u8>,
     pub name: Vec<u8>,
+}
+
+impl SourceFile {
+    pub fn path(&self) -> Vec<u8> {
+        match self.name[..] {
+            [b'/', ..] | [_, b':', ..] => self.name.clone(),
+            _ if self.directory.is_empty() => self.name.clone(),
+            _ => [&self.directory[..], b"/", &self.name].concat(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

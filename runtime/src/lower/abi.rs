@@ -194,7 +194,8 @@ impl Abi<'_> {
         let align = layout.align.max(param.pointee_align);
         let is_kernel = self.cx.is_kernel();
         let stays_in_place = match usage {
-            Usage::ReadAtFixedOffsets => true,
+            // A debugger can find a device function's parameter only through its address.
+            Usage::ReadAtFixedOffsets => is_kernel || self.cx.optimize,
             Usage::Read => is_kernel,
             Usage::Any => is_kernel && param.grid_constant && self.cx.unit.has(77, 70),
         };

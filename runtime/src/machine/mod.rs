@@ -119,6 +119,8 @@ pub struct Machine {
     pub insts: Vec<MachineInst>,
     pub operands: Vec<Operand>,
     pub register_count: u32,
+    /// In `operands`: what holds each of the function's source variables, or its address.
+    pub variables: Span,
 }
 
 impl Machine {

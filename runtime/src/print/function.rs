@@ -3,12 +3,13 @@
 use ptx_isel_tables::layout::Piece;
 use ptx_isel_tables::{List, Type};
 
+use super::debug::{self, Lines, Suffix};
 use super::names::LOCAL_PREFIX;
 use super::text::{Hex, put};
 use super::{Chunk, header};
 use crate::Result;
 use crate::context::Context;
-use crate::ir::{Block, Function, GlobalId, Local, Location, Symbol};
+use crate::ir::{Block, Function, GlobalId, Local, Symbol};
 use crate::isa::FormId;
 use crate::machine::{Machine, MachineInst, Opcode, Operand, Reg, RegClass};
 
@@ -34,8 +35,8 @@ pub(super) struct Body<'a> {
     counts: [u32; RegClass::ALL.len()],
     is_used: Vec<bool>,
     globals: Vec<GlobalId>,
-    files: Vec<u32>,
-    location: Option<Location>,
+    lines: Lines<'a>,
+    suffix: Suffix,
     /// How many pieces of inline assembly have been printed.
     pub asm_count: u32,
 }
@@ -49,8 +50,9 @@ impl Printer {
         chunk: &mut Chunk,
     ) -> Result<()> {
         let mut body = self.body(cx, func, machine)?;
-        (chunk.globals, chunk.files) =
-            (std::mem::take(&mut body.globals), std::mem::take(&mut body.files));
+        chunk.globals = std::mem::take(&mut body.globals);
+        chunk.debug = body.lines.finish(body.out);
+        chunk.debug.variables = debug::variables(&body, machine);
         let out = &mut chunk.text;
         out.reserve(body.out.len() + 512);
         put!(out, "\n");
@@ -86,8 +88,8 @@ impl Printer {
             counts: Default::default(),
             is_used: vec![false; func.locals.len()],
             globals: Vec::new(),
-            files: Vec::new(),
-            location: None,
+            lines: Lines::new(cx, func),
+            suffix: Suffix::new(cx.unit.module, cx.id),
             asm_count: 0,
         };
         body.blocks()?;
@@ -115,7 +117,7 @@ impl Body<'_> {
                 }
             }
         }
-        self.locate(func.location);
+        self.lines.begin(self.out);
         for block in &machine.blocks {
             if is_target[block.label.index()] {
                 label(self.out, block.label);
@@ -124,30 +126,18 @@ impl Body<'_> {
             if block.no_unroll {
                 put!(self.out, "\t.pragma \"nounroll\";\n");
             }
-            machine.insts[block.insts.range()]
-                .iter()
-                .try_for_each(|inst| self.instruction(inst))?;
+            let insts = &machine.insts[block.insts.range()];
+            if is_target[block.label.index()] {
+                self.lines.begin_block(insts, self.out);
+            }
+            insts.iter().try_for_each(|inst| self.instruction(inst))?;
         }
         Ok(())
     }
 
     #[inline]
-    fn locate(&mut self, location: u32) {
-        let Some(&place) = self.func.locations.get((location as usize).wrapping_sub(1)) else {
-            return;
-        };
-        let previous = self.location.replace(place);
-        if previous.is_none_or(|previous| previous.file != place.file) {
-            self.files.push(place.file);
-        }
-        if previous != Some(place) {
-            put!(self.out, "\t.loc ", place.file + 1, " ", place.line, " ", place.column, "\n");
-        }
-    }
-
-    #[inline]
     fn instruction(&mut self, inst: &MachineInst) -> Result<()> {
-        self.locate(inst.origin.location);
+        self.lines.locate(inst.origin.location, self.out);
         let operands = self.machine.operands(inst);
         match inst.opcode {
             Opcode::Form(form) => {
@@ -273,9 +263,23 @@ impl Body<'_> {
             }
             Symbol::Local(index) => {
                 self.is_used[index as usize] = true;
-                local(self.out, &self.func.locals[index as usize], index);
+                local(self.out, &self.func.locals[index as usize], index, self.suffix);
             }
         }
+    }
+
+    /// The name of a register, if any instruction has it.
+    pub fn register_name(&self, reg: Reg) -> Option<Vec<u8>> {
+        let (number, mut name) = (self.numbers[reg.number as usize], Vec::new());
+        put!(&mut name, REGISTERS[reg.class as usize].1, number);
+        (number != 0).then_some(name)
+    }
+
+    /// The name of a parameter, or of another local if any instruction has it.
+    pub fn declared_name(&self, index: u32) -> Option<Vec<u8>> {
+        let (declared, mut name) = (&self.func.locals[index as usize], Vec::new());
+        local(&mut name, declared, index, self.suffix);
+        (self.is_used[index as usize] || matches!(declared, Local::Param(_))).then_some(name)
     }
 
     fn declarations(&self, out: &mut Vec<u8>) {
@@ -290,12 +294,12 @@ impl Body<'_> {
             match declared {
                 Local::Stack(layout) => {
                     put!(out, "\t.local .align ", layout.align, " .b8 ");
-                    local(out, declared, index);
+                    local(out, declared, index, self.suffix);
                     put!(out, "[", layout.size.max(1), "];\n");
                 }
                 Local::JumpTable(targets) => {
                     put!(out, "\t");
-                    local(out, declared, index);
+                    local(out, declared, index, self.suffix);
                     for (at, &target) in targets.iter().enumerate() {
                         put!(out, if at == 0 { ": .branchtargets " } else { ", " });
                         label(out, target);
@@ -318,10 +322,10 @@ fn label(out: &mut Vec<u8>, block: Block) {
     put!(out, LOCAL_PREFIX, block.0);
 }
 
-fn local(out: &mut Vec<u8>, local: &Local, index: u32) {
+fn local(out: &mut Vec<u8>, local: &Local, index: u32, suffix: Suffix) {
     match *local {
-        Local::Stack(_) => put!(out, LOCAL_PREFIX, "stack", index),
-        Local::Param(number) => put!(out, LOCAL_PREFIX, "param", number),
+        Local::Stack(_) => put!(out, LOCAL_PREFIX, "stack", index, suffix),
+        Local::Param(number) => put!(out, LOCAL_PREFIX, "param", number, suffix),
         Local::Result => put!(out, LOCAL_PREFIX, "result"),
         Local::CallParam(number) => put!(out, LOCAL_PREFIX, "arg", number),
         Local::CallResult => put!(out, LOCAL_PREFIX, "returned"),

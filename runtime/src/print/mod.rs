@@ -2,6 +2,7 @@
 //! declarations are spelt here.
 
 mod asm;
+mod debug;
 mod function;
 mod header;
 mod module;
@@ -19,14 +20,15 @@ use crate::ir::GlobalId;
 pub struct Chunk {
     id: GlobalId,
     text: Vec<u8>,
-    /// The globals and the source files that the text refers to.
+    /// The globals that the text refers to.
     globals: Vec<GlobalId>,
-    files: Vec<u32>,
+    debug: debug::Summary,
     pub dumps: String,
 }
 
 impl Chunk {
     pub fn new(id: GlobalId) -> Chunk {
-        Chunk { id, text: Vec::new(), globals: Vec::new(), files: Vec::new(), dumps: String::new() }
+        let (text, globals, debug, dumps) = Default::default();
+        Chunk { id, text, globals, debug, dumps }
     }
 }

@@ -1,18 +1,21 @@
 //! Puts a module together. PTX wants every name declared before it is used.
 
-use super::text::{Quoted, put};
+use super::text::put;
 use super::variable::variable;
-use super::{Chunk, header};
+use super::{Chunk, debug, header};
 use crate::context::Unit;
-use crate::ir::{Driver, GlobalId, GlobalKind, Linkage, Module};
+use crate::ir::{Bodies, Driver, GlobalId, GlobalKind, Linkage, Module};
 use crate::{Error, Output, Result};
 
-pub fn module(unit: &Unit<'_>, chunks: Vec<Chunk>) -> Result<Output> {
+pub fn module(unit: &Unit<'_>, bodies: &dyn Bodies, chunks: Vec<Chunk>) -> Result<Output> {
     let (module, target) = (unit.module, unit.target);
     let mode = if module.driver == Driver::OpenCl { ", texmode_independent" } else { "" };
-    let mut head =
-        format!(".version {}\n.target {}{mode}\n.address_size 64\n\n", target.ptx, target.sm)
-            .into_bytes();
+    let debug = if debug::has_dwarf(module) { ", debug" } else { "" };
+    let mut head = format!(
+        ".version {}\n.target {}{mode}{debug}\n.address_size 64\n\n",
+        target.ptx, target.sm
+    )
+    .into_bytes();
     let mut tail = Vec::new();
     if !module.inline_asm.is_empty() {
         put!(&mut head, &module.inline_asm[..], "\n");
@@ -34,7 +37,7 @@ pub fn module(unit: &Unit<'_>, chunks: Vec<Chunk>) -> Result<Output> {
         result.map_err(|error| error.at(module.global(id).offset))?;
     }
     variables(unit, &needs_declaration, &mut head)?;
-    files(module, &chunks, &mut tail);
+    debug::tail(unit, bodies, &chunks, &mut tail)?;
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
     let ptx = [head]
@@ -120,22 +123,4 @@ fn variables(unit: &Unit<'_>, is_used: &[bool], out: &mut Vec<u8>) -> Result<()>
         }
     }
     Ok(())
-}
-
-fn files(module: &Module<'_>, chunks: &[Chunk], out: &mut Vec<u8>) {
-    let mut used: Vec<u32> = chunks.iter().flat_map(|chunk| &chunk.files).copied().collect();
-    used.sort_unstable();
-    used.dedup();
-    for index in used {
-        let file = &module.files[index as usize];
-        let is_complete = file.directory.is_empty()
-            || file.name.starts_with(b"/")
-            || file.name.get(1) == Some(&b':');
-        let path = if is_complete {
-            file.name.clone()
-        } else {
-            [&file.directory[..], b"/", &file.name].concat()
-        };
-        put!(out, ".file ", index + 1, " ", Quoted(&path), "\n");
-    }
 }

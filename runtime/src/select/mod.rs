@@ -5,6 +5,7 @@
 
 mod emit;
 mod registers;
+mod variables;
 
 use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Op, Type};
@@ -31,6 +32,7 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     for position in (0..selector.func.order.len()).rev() {
         selector.block(selector.func.order[position])?;
     }
+    selector.find_variables();
     selector.registers.resolve_aliases(machine);
 
     // Everything was emitted back to front.

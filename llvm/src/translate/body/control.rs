@@ -94,6 +94,9 @@ impl Builder<'_, '_> {
     pub fn begin_block(&mut self, block: Block) {
         let flow = &mut self.state.flow;
         (flow.current, flow.is_open, flow.takes_phis) = (block.0, true, block != ENTRY);
+        if block != ENTRY {
+            self.state.debug.variables.begin_block(self.func);
+        }
         self.func.open(block);
     }
 

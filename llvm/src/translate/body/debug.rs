@@ -2,9 +2,12 @@
 
 use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::Value;
+use ptx_isel_runtime::ir::debug::{Detail, Place};
 
 use super::{Builder, Operand};
+use crate::translate::debug::{Locator, Scopes, Variables};
 use crate::translate::metadata::{NodeId, Position};
+use crate::translate::types::Ty;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecordKind {
@@ -37,25 +40,49 @@ pub struct DebugRecord {
     pub location: Option<NodeId>,
 }
 
-impl Builder<'_, '_> {
+#[derive(Default)]
+pub(super) struct State {
+    scopes: Scopes,
+    pub variables: Variables,
+    /// A call of an intrinsic that waits for its position, and the call's offset.
+    unplaced: Option<(DebugRecord, u32)>,
+}
+
+impl<'a> Builder<'_, 'a> {
+    pub(super) fn begin_debug_info(&mut self, subprogram: Option<NodeId>) -> Result<()> {
+        self.state.debug.variables.begin_function();
+        self.state.debug.unplaced = None;
+        subprogram.map_or(Ok(()), |subprogram| self.locator().0.begin(subprogram))
+    }
+
+    fn locator(&mut self) -> (Locator<'_, 'a>, &mut Variables) {
+        let State { scopes: known, variables, .. } = &mut self.state.debug;
+        let (metadata, units) = (self.metadata, &self.context.units);
+        (Locator { func: self.func, known, metadata, units }, variables)
+    }
+
     /// Whether the function has a line table. If not, a reader may skip positions.
     pub fn wants_positions(&self) -> bool {
-        self.state.lines.is_enabled()
+        self.func.debug.detail != Detail::None
     }
 
     /// Whether the function's variables are described. If not, a reader may skip debug records.
     pub fn wants_debug_records(&self) -> bool {
-        self.state.lines.is_enabled()
+        self.func.debug.detail == Detail::Full
     }
 
     /// Gives a position to the instruction just translated.
     pub fn attach_position(&mut self, position: Position) -> Result<()> {
-        if self.wants_positions() {
-            let (lines, files) = (&mut self.state.lines, &self.context.files);
-            let location = lines.locate(self.func, position, self.metadata, files)?;
-            for value in (self.state.first_value..self.func.value_count() as u32).map(Value) {
-                self.func[value].origin.location = location;
-            }
+        if !self.wants_positions() {
+            return Ok(());
+        }
+        let offset = self.func.origin.offset;
+        if let Some((record, _)) = self.state.debug.unplaced.take().filter(|it| it.1 == offset) {
+            return self.note_record(record, position);
+        }
+        let location = self.locator().0.location(position)?;
+        for value in (self.state.first_value..self.func.value_count() as u32).map(Value) {
+            self.func[value].origin.location = location;
         }
         Ok(())
     }
@@ -64,14 +91,33 @@ impl Builder<'_, '_> {
         if !self.wants_positions() {
             return Ok(());
         }
-        self.attach_position(Position::of(&self.metadata.node(node)?)?)
+        self.attach_position(self.metadata.position(node)?)
     }
 
     /// Notes a record. It may come just before or just after the instruction that it precedes,
     /// but before the next block begins. A call needs `begin_instruction`, and not `call`.
     pub fn debug_record(&mut self, record: DebugRecord) -> Result<()> {
-        let DebugRecord { kind, operand, variable, expression, location } = record;
-        let _ = (kind, operand, variable, expression, location);
+        match record.location {
+            _ if !self.wants_debug_records() => {}
+            Some(node) => self.note_record(record, self.metadata.position(node)?)?,
+            None => self.state.debug.unplaced = Some((record, self.func.origin.offset)),
+        }
         Ok(())
+    }
+
+    fn note_record(&mut self, record: DebugRecord, position: Position) -> Result<()> {
+        let (expression, metadata) = (record.expression, self.metadata);
+        let place = match (record.kind, record.operand) {
+            (
+                RecordKind::Declare,
+                Some(Operand { ty: ty @ Ty::Pointer { lanes: 0, .. }, value }),
+            ) => Variables::in_memory(value, self.space(ty)?, expression, metadata)?,
+            (RecordKind::Value, Some(Operand { ty, value })) if ty.is_leaf() => {
+                self.state.debug.variables.in_value(self.func, value, expression, metadata)?
+            }
+            _ => Place::Unknown,
+        };
+        let (locator, variables) = self.locator();
+        variables.note(locator, record.variable, position.inlined_at, place)
     }
 }

@@ -21,7 +21,6 @@ pub use intrinsic_table::is_intrinsic;
 pub use memory::{Access, scope};
 
 use super::attributes::positioned_alignment;
-use super::lines::Lines;
 use super::metadata::{Metadata, NodeId};
 use super::module::Context;
 use super::types::{Ty, Types};
@@ -83,15 +82,15 @@ pub struct State {
     aggregates: Vec<Aggregate>,
     leaves: Vec<Value>,
     flow: control::Flow,
-    lines: Lines,
+    debug: debug::State,
     intrinsics: intrinsics::Cache,
 }
 
 impl Default for State {
     fn default() -> State {
-        let (aggregates, leaves, flow, lines, intrinsics) = Default::default();
+        let (aggregates, leaves, flow, debug, intrinsics) = Default::default();
         let (result, variadic, first_value) = (Ty::Void, false, 0);
-        State { result, variadic, first_value, aggregates, leaves, flow, lines, intrinsics }
+        State { result, variadic, first_value, aggregates, leaves, flow, debug, intrinsics }
     }
 }
 
@@ -118,7 +117,7 @@ impl Builder<'_, '_> {
         state.aggregates.clear();
         state.leaves.clear();
         state.flow.clear();
-        state.lines.begin(self.func, subprogram, self.metadata, &self.context.files)?;
+        self.begin_debug_info(subprogram)?;
         self.func.origin =
             Origin { offset: self.context.entity(id).offset, location: self.func.location };
 

@@ -1,0 +1,126 @@
+//! The contents of a section: bytes, some of which stand for what only `ptxas` knows.
+
+use crate::print::text::{Text, put};
+
+#[derive(Clone, Default)]
+pub struct Bytes {
+    pub data: Vec<u8>,
+    /// In order: an offset, a width in bytes, and the expression that goes there.
+    symbols: Vec<(usize, usize, Vec<u8>)>,
+}
+
+impl Bytes {
+    pub fn byte(&mut self, byte: u8) {
+        self.data.push(byte);
+    }
+
+    pub fn extend(&mut self, bytes: &[u8]) {
+        self.data.extend_from_slice(bytes);
+    }
+
+    /// Unsigned LEB128.
+    pub fn unsigned(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.byte(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.byte(number as u8);
+    }
+
+    /// Signed LEB128.
+    pub fn signed(&mut self, mut number: i64) {
+        while !(-0x40..0x40).contains(&number) {
+            self.byte(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.byte(number as u8 & 0x7f);
+    }
+
+    /// A zero would end the string early, and what follows would be read as more entries.
+    pub fn string(&mut self, text: &[u8]) {
+        self.data.extend(text.iter().map(|&byte| if byte == 0 { b'?' } else { byte }));
+        self.byte(0);
+    }
+
+    pub fn address(&mut self, symbol: impl Text) {
+        self.symbol(8, |out| put!(out, symbol));
+    }
+
+    pub fn offset_in(&mut self, section: &str, offset: usize) {
+        self.symbol(4, |out| match offset {
+            0 => put!(out, section),
+            _ => put!(out, section, "+", offset),
+        });
+    }
+
+    fn symbol(&mut self, width: usize, spell: impl FnOnce(&mut Vec<u8>)) {
+        let mut text = Vec::with_capacity(24);
+        spell(&mut text);
+        self.symbols.push((self.data.len(), width, text));
+        self.extend(&[0; 8][..width]);
+    }
+
+    pub fn append(&mut self, other: Bytes) {
+        let start = self.data.len();
+        self.extend(&other.data);
+        let moved = other.symbols.into_iter().map(|(at, width, text)| (start + at, width, text));
+        self.symbols.extend(moved);
+    }
+
+    pub fn print(&self, out: &mut Vec<u8>) {
+        let mut done = 0;
+        for (at, width, text) in &self.symbols {
+            numbers(&self.data[done..*at], out);
+            put!(out, ".b", width * 8, " ", &text[..], "\n");
+            done = at + width;
+        }
+        numbers(&self.data[done..], out);
+    }
+}
+
+/// Each byte in decimal with a comma after it, and the length of that.
+static DECIMAL: [([u8; 4], u8); 256] = {
+    let (mut table, mut byte) = ([([0; 4], 0); 256], 0);
+    while byte < 256 {
+        let [a, b, c] =
+            [b'0' + (byte / 100) as u8, b'0' + (byte / 10 % 10) as u8, b'0' + (byte % 10) as u8];
+        table[byte] = match byte {
+            0..10 => ([c, b',', 0, 0], 2),
+            10..100 => ([b, c, b',', 0], 3),
+            _ => ([a, b, c, b','], 4),
+        };
+        byte += 1;
+    }
+    table
+};
+
+fn numbers(bytes: &[u8], out: &mut Vec<u8>) {
+    const PER_LINE: usize = 32;
+    for line in bytes.chunks(PER_LINE) {
+        let (mut text, mut end) = ([0; PER_LINE * 4], 0);
+        for &byte in line {
+            let (digits, length) = DECIMAL[usize::from(byte)];
+            text[end..end + 4].copy_from_slice(&digits);
+            end += usize::from(length);
+        }
+        put!(out, ".b8 ", &text[..end - 1], "\n");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_strings_and_symbols_are_printed_in_order() {
+        let (mut bytes, mut out) = (Bytes::default(), Vec::new());
+        bytes.unsigned(624_485);
+        bytes.signed(-65);
+        bytes.signed(64);
+        bytes.offset_in(".debug_ranges", 16);
+        bytes.string(b"a\0\"");
+        bytes.print(&mut out);
+        let expected = ".b8 229,142,38,191,127,192,0\n.b32 .debug_ranges+16\n.b8 97,63,34,0\n";
+        assert_eq!(String::from_utf8_lossy(&out), expected);
+    }
+}

@@ -1,0 +1,115 @@
+//! Debug information: `.loc` among a function's instructions, and `.file` and the DWARF sections
+//! after the last function.
+//!
+//! `ptxas` builds the line table and the frame descriptions. It also reads `.debug_info`, to
+//! replace the labels and variables that it names by addresses.
+
+mod bytes;
+mod lines;
+mod places;
+mod sections;
+mod tree;
+
+use smallvec::SmallVec;
+
+pub use lines::Lines;
+pub(super) use places::variables;
+
+use super::Chunk;
+use super::names::LOCAL_PREFIX;
+use super::text::{Quoted, Text, put};
+use crate::Result;
+use crate::context::Unit;
+use crate::ir::debug::{Detail, EntryId};
+use crate::ir::{Bodies, GlobalId, Location, Module};
+
+/// What the end of the module needs to know about one function.
+#[derive(Default)]
+pub struct Summary {
+    /// The source files that the text refers to.
+    files: Vec<u32>,
+    /// The inlined functions that the text names, by the numbers of their labels.
+    inlined: Vec<EntryId>,
+    /// As in the function; empty unless it is described in DWARF.
+    scopes: Vec<Extent>,
+    pub variables: Vec<places::Variable>,
+}
+
+/// A scope and its code.
+struct Extent {
+    entry: EntryId,
+    parent: u32,
+    call: Option<Location>,
+    /// The numbers of the labels before and after each run of instructions.
+    runs: SmallVec<[[u32; 2]; 1]>,
+}
+
+/// A label that is unique in the module: its kind, its function and its number.
+#[derive(Clone, Copy)]
+struct Label(&'static str, GlobalId, u32);
+
+impl Label {
+    fn code(function: GlobalId, number: u32) -> Label {
+        Label("at", function, number)
+    }
+
+    fn name(function: GlobalId, number: u32) -> Label {
+        Label("name", function, number)
+    }
+}
+
+impl Text for Label {
+    fn append_to(self, out: &mut Vec<u8>) {
+        put!(out, LOCAL_PREFIX, self.0, self.2, "_", self.1.0);
+    }
+}
+
+/// What follows the name of a function's parameter or stack slot. `ptxas` looks the names in DWARF
+/// up across the whole module, so there they must differ from function to function.
+#[derive(Clone, Copy)]
+pub struct Suffix(Option<GlobalId>);
+
+impl Suffix {
+    pub fn new(module: &Module<'_>, function: GlobalId) -> Suffix {
+        Suffix((module.debug.detail == Detail::Full).then_some(function))
+    }
+}
+
+impl Text for Suffix {
+    #[inline]
+    fn append_to(self, out: &mut Vec<u8>) {
+        if let Some(function) = self.0 {
+            put!(out, "_", function.0);
+        }
+    }
+}
+
+pub fn has_dwarf(module: &Module<'_>) -> bool {
+    module.debug.detail >= Detail::Functions
+}
+
+/// Prints all that follows the last function.
+pub fn tail(
+    unit: &Unit<'_>,
+    bodies: &dyn Bodies,
+    chunks: &[Chunk],
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    files(unit.module, chunks, out);
+    sections::names(bodies, chunks, out)?;
+    if let Some(root) = unit.module.debug.unit.filter(|_| has_dwarf(unit.module)) {
+        sections::dwarf(tree::build(unit, bodies, root, chunks)?, out)?;
+    }
+    Ok(())
+}
+
+fn files(module: &Module<'_>, chunks: &[Chunk], out: &mut Vec<u8>) {
+    // `ptxas` closes up gaps in the numbers without telling DWARF, so then there may be none.
+    let mut is_used = vec![has_dwarf(module); module.files.len()];
+    for &file in chunks.iter().flat_map(|chunk| &chunk.debug.files) {
+        is_used[file as usize] = true;
+    }
+    for (index, file) in module.files.iter().enumerate().filter(|(index, _)| is_used[*index]) {
+        put!(out, ".file ", index + 1, " ", Quoted(&file.path()), "\n");
+    }
+}
