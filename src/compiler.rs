@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use ptx_isel_runtime::{InstructionSet, Output};
+use ptx_isel_runtime::{InstructionSet, Library, Output};
 
 use crate::{Error, Options, ReadOptions, Sm, Tables, Version};
 
@@ -12,19 +12,28 @@ pub struct Compiler<'a> {
     isa: InstructionSet<'a>,
     options: Options,
     reading: ReadOptions,
+    libraries: Vec<(&'a str, &'a [u8])>,
 }
 
 impl<'a> Compiler<'a> {
     /// A compiler with the built-in description of PTX.
     pub fn new(options: Options) -> Self {
         let isa = InstructionSet::new(ptx_isel_builtin::TABLES);
-        Compiler { isa, options, reading: ReadOptions::default() }
+        Compiler { isa, options, reading: ReadOptions::default(), libraries: Vec::new() }
     }
 
     /// Adds the tables of an [`include_isa!`](crate::include_isa), whose rules are tried first.
     #[must_use]
     pub fn with_extension(self, tables: Tables<'a>) -> Self {
         Compiler { isa: self.isa.with(tables), ..self }
+    }
+
+    /// Links a module of LLVM IR, such as libdevice, into each that is compiled. Only what is used
+    /// is taken from it, and becomes internal. `name` is for errors.
+    #[must_use]
+    pub fn with_library(mut self, name: &'a str, library: &'a [u8]) -> Self {
+        self.libraries.push((name, library));
+        self
     }
 
     /// Sets how LLVM IR is read.
@@ -47,7 +56,24 @@ impl<'a> Compiler<'a> {
     pub fn compile(&self, input: &[u8]) -> Result<Ptx, Error> {
         let mut reading = self.reading.clone();
         reading.reflect.insert(0, ("__CUDA_ARCH".into(), i64::from(self.options.sm.number()) * 10));
-        let (module, bodies) = ptx_isel_llvm::read(input, &self.isa, &reading)?;
+        let (mut module, bodies) = ptx_isel_llvm::read(input, &self.isa, &reading)?;
+
+        // A library follows the module in what it reflects, and its own triple does not count.
+        reading.reflect.splice(..0, module.reflect_flush.map(|flush| ("__CUDA_FTZ".into(), flush)));
+        reading.triple = Some("nvptx64".into());
+        let (mut modules, mut sources) = (Vec::new(), Vec::new());
+        for &(name, library) in &self.libraries {
+            let read = ptx_isel_llvm::read(library, &self.isa, &reading);
+            let (module, bodies) = read.map_err(|error| error.in_library(name))?;
+            modules.push((name, module));
+            sources.push(bodies);
+        }
+        let libraries = modules.into_iter().zip(&sources).map(|((name, module), bodies)| Library {
+            name,
+            module,
+            bodies,
+        });
+        let bodies = ptx_isel_runtime::link(&mut module, &bodies, libraries.collect())?;
         ptx_isel_runtime::compile(module, &bodies, &self.isa, &self.options).map(Ptx)
     }
 }

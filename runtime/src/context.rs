@@ -14,6 +14,7 @@ pub struct Unit<'a> {
     pub options: &'a Options,
     pub target: Target,
     pub names: &'a Names<'a>,
+    pub has_libraries: bool,
 }
 
 impl Unit<'_> {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
 use ptx_isel_tables::{Mode, Target};
+use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Unit};
 use crate::ir::{Bodies, Module};
@@ -33,15 +34,47 @@ pub fn compile(
     let mut target = isa.target(options)?;
     let definitions = lower::definitions(&mut module)?;
     let (module, names) = (&module, &Names::new(&module));
+    let has_libraries = module.globals.iter().any(|global| global.is_linked);
     loop {
-        let unit = Unit { module, isa, options, target, names };
-        let result = compile_all(&unit, bodies, &definitions)
-            .and_then(|chunks| print::module(&unit, bodies, chunks));
+        let unit = Unit { module, isa, options, target, names, has_libraries };
+        let result = compile_needed(&unit, bodies, &definitions)
+            .and_then(|(chunks, is_needed)| print::module(&unit, bodies, chunks, &is_needed));
         match result.as_ref().err().and_then(Error::sufficient_version) {
             Some(version) if options.ptx.is_none() && version > target.ptx => target.ptx = version,
             _ => return result,
         }
     }
+}
+
+/// Compiles the module's own functions, and then those of libraries that turn out to be needed.
+/// Also says, for each global, whether it is.
+fn compile_needed(
+    unit: &Unit<'_>,
+    bodies: &dyn Bodies,
+    definitions: &[Definition],
+) -> Result<(Vec<Chunk>, Vec<bool>)> {
+    let module = unit.module;
+    let mut is_needed = vec![false; module.globals.len()];
+    let mut pending: Vec<_> = module.ids().filter(|&id| !module.global(id).is_linked).collect();
+    let mut waiting: FxHashMap<_, _> =
+        definitions.iter().map(|definition| (definition.id, *definition)).collect();
+    let mut chunks = Vec::new();
+    while !pending.is_empty() {
+        let mut round = Vec::new();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut is_needed[id.index()], true) {
+                round.extend(waiting.remove(&id));
+                pending.extend(module.references(id));
+            }
+        }
+        round.sort_unstable_by_key(|definition| definition.id);
+        let compiled = compile_all(unit, bodies, &round)?;
+        pending.extend(
+            compiled.iter().flat_map(|chunk| &chunk.globals).filter(|id| !is_needed[id.index()]),
+        );
+        chunks.extend(compiled);
+    }
+    Ok((chunks, is_needed))
 }
 
 /// Gives the chunks in order, or the error of the first function that has one.
@@ -123,7 +156,14 @@ impl Worker<'_> {
         let cx =
             Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
         let mut chunk = Chunk::new(id);
-        pipeline::compile(cx, &mut self.scratch, &mut chunk).map_err(|error| error.at(offset))?;
+        pipeline::compile(cx, &mut *self.reader, &mut self.scratch, &mut chunk).map_err(
+            |error| match unit.module.global(id) {
+                global if global.is_linked => {
+                    error.in_library(&String::from_utf8_lossy(&global.name))
+                }
+                _ => error.at(offset),
+            },
+        )?;
         Ok(chunk)
     }
 }

@@ -38,6 +38,15 @@ impl Error {
         self
     }
 
+    /// Moves the place into the message, since it is not in the module being compiled.
+    #[must_use]
+    pub fn in_library(mut self, name: &str) -> Error {
+        let place =
+            self.0.offset.take().map_or(String::new(), |offset| format!(" at byte {offset}"));
+        self.0.message = format!("in `{name}`{place}: {}", self.0.message);
+        self
+    }
+
     /// Notes that the error would not occur from this PTX version on.
     #[must_use]
     pub(crate) fn solved_by(mut self, version: Version) -> Error {

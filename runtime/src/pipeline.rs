@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use crate::context::Context;
-use crate::ir::{self, Function};
+use crate::ir::{self, BodyReader, Function};
+use crate::link::Inliner;
 use crate::machine::{self, Machine};
 use crate::print::{self, Printer};
 use crate::{Error, Result, lower, optimize, select};
@@ -28,10 +29,14 @@ macro_rules! passes {
 passes! {
     /// Reads the body and sorts its blocks.
     Read "read",
+    /// Inlines the functions of linked libraries.
+    Link "link",
     /// Drops the branches that constants rule out.
     Prune "prune",
     /// Turns parameters, results and calls into accesses to `.param` variables.
     Abi "abi",
+    /// Moves stack slots to registers.
+    Promote "promote",
     /// Finds the state spaces that generic addresses point into.
     Spaces "spaces",
     /// Leaves only operations that some pattern can select, and applies `combine` rules.
@@ -55,18 +60,29 @@ pub struct Scratch {
 }
 
 /// Compiles the function that has been read into `scratch`.
-pub fn compile(cx: Context<'_>, scratch: &mut Scratch, out: &mut print::Chunk) -> Result<()> {
+pub fn compile(
+    cx: Context<'_>,
+    reader: &mut dyn BodyReader,
+    scratch: &mut Scratch,
+    out: &mut print::Chunk,
+) -> Result<()> {
     let Scratch { func, machine, printer } = scratch;
     let mut after = Checkpoints { cx, dumps: &mut out.dumps };
 
     func.sort_blocks();
     ir::verify_dominance(func)?;
     after.ir(Pass::Read, func)?;
+    Inliner::new(cx, reader).run(func)?;
+    after.ir(Pass::Link, func)?;
     optimize::prune(func);
     after.ir(Pass::Prune, func)?;
     let read_only = lower::abi(cx, func)?;
     func.trace_variables();
     after.ir(Pass::Abi, func)?;
+    if cx.optimize {
+        optimize::promote_stack_slots(func);
+    }
+    after.ir(Pass::Promote, func)?;
     lower::infer_spaces(cx, func, &read_only);
     after.ir(Pass::Spaces, func)?;
     lower::legalize(cx, func)?;

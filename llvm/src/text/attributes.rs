@@ -30,6 +30,7 @@ fn keyword(word: &[u8]) -> Option<Keyword> {
         b"readonly" | b"readnone" => Keyword::Switch(Switch::ReadOnly),
         b"convergent" => Keyword::Switch(Switch::Convergent),
         b"noreturn" => Keyword::Switch(Switch::NoReturn),
+        b"noinline" => Keyword::Switch(Switch::NoInline),
         b"optnone" => Keyword::Switch(Switch::NoOptimize),
         b"align" => Keyword::Align,
         b"alignstack" => Keyword::StackAlign,
@@ -45,7 +46,7 @@ fn keyword(word: &[u8]) -> Option<Keyword> {
         | b"inlinehint" | b"inreg" | b"jumptable" | b"memory" | b"minsize" | b"mustprogress"
         | b"naked" | b"nest" | b"nobuiltin" | b"nocallback" | b"nocapture" | b"nocf_check"
         | b"nocreateundeforpoison" | b"nodivergencesource" | b"noduplicate" | b"noext"
-        | b"nofpclass" | b"nofree" | b"noimplicitfloat" | b"noinline" | b"nomerge"
+        | b"nofpclass" | b"nofree" | b"noimplicitfloat"  | b"nomerge"
         | b"nonlazybind" | b"nooutline" | b"noprofile" | b"norecurse" | b"noredzone"
         | b"nosanitize_bounds" | b"nosanitize_coverage" | b"nosync" | b"nounwind"
         | b"null_pointer_is_valid" | b"optdebug" | b"optforfuzzing" | b"optsize" | b"preallocated"

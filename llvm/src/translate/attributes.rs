@@ -18,12 +18,13 @@ pub enum Switch {
     Convergent,
     NoReturn,
     NoOptimize,
+    NoInline,
 }
 
 /// The attributes of a parameter, a result, a function or a call.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Attributes {
-    switches: u8,
+    switches: u16,
     pub align: Option<u32>,
     pub stack_align: Option<u32>,
     pub by_value: Option<Ty>,
@@ -164,6 +165,7 @@ impl Prototype<'_> {
             kernel: self.is_kernel.then_some(bounds),
             flush_f32: flush_f32.or(old_flush).or(flush_all),
             no_optimize: self.attributes.has(Switch::NoOptimize),
+            no_inline: self.attributes.has(Switch::NoInline),
         })
     }
 }

@@ -141,7 +141,13 @@ pub fn translate<'a>(
     let targets = resolve_aliases(&entities)?;
     let context = Context { isa, entities, targets, units, reflect };
 
-    let mut module = Module { pointers: types.pointers, files, debug, ..Module::default() };
+    let mut module = Module {
+        pointers: types.pointers,
+        reflect_flush: flush,
+        files,
+        debug,
+        ..Module::default()
+    };
     let mut initializers = Initializers::new(&context, types);
     let mut leaves = 0;
     module.globals.reserve(context.entities.len());
@@ -180,6 +186,7 @@ pub fn translate<'a>(
             name: entity.name.clone(),
             linkage,
             kind,
+            is_linked: false,
             offset: entity.offset,
         });
     }

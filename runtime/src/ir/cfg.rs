@@ -68,6 +68,8 @@ impl Predecessors {
 /// The dominator tree of a function whose blocks are sorted, after Cooper, Harvey and Kennedy.
 pub struct Dominators {
     position: Vec<u32>,
+    /// By position: that of the immediate dominator.
+    parent: Vec<u32>,
     /// By position: when a walk of the tree enters the block, and how many blocks it dominates.
     extent: Vec<(u32, u32)>,
 }
@@ -109,7 +111,36 @@ impl Dominators {
             next_child[parent[index] as usize] += extent[index].1;
             (extent[index].0, next_child[index]) = (entered, entered + 1);
         }
-        Dominators { position, extent }
+        Dominators { position, parent, extent }
+    }
+
+    /// When a walk of the tree reaches a block.
+    pub fn preorder(&self, block: Block) -> u32 {
+        self.extent[self.position[block.index()] as usize].0
+    }
+
+    /// For each block, the blocks where its dominance ends.
+    pub fn frontiers(&self, func: &Function, predecessors: &Predecessors) -> Vec<Vec<Block>> {
+        let mut frontiers = vec![Vec::new(); func.blocks.len()];
+        for (&join, &above) in func.order.iter().zip(&self.parent) {
+            for (source, _) in predecessors.of(join) {
+                let mut runner = self.position[source.index()];
+                while runner != above {
+                    let frontier = &mut frontiers[func.order[runner as usize].index()];
+                    if frontier.last() == Some(&join) {
+                        break;
+                    }
+                    frontier.push(join);
+                    runner = self.parent[runner as usize];
+                }
+            }
+        }
+        frontiers
+    }
+
+    /// Whether `a` comes before `b` in the order of the blocks.
+    pub fn precedes(&self, a: Block, b: Block) -> bool {
+        self.position[a.index()] < self.position[b.index()]
     }
 
     /// A block dominates itself.

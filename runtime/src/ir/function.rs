@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 use ptx_isel_tables::{Effects, Op, Type, Word};
 
 use super::debug::FunctionInfo;
-use super::{CallSite, Frame, Inst, Layout, Origin, Symbol, Value};
+use super::{CallSite, Frame, Inst, Layout, Origin, Symbol, Value, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Block(pub u32);
@@ -249,6 +249,13 @@ impl Function {
         (self.location, self.origin, self.has_static_branches) = Default::default();
     }
 
+    /// Drops the debug information. The caller resets the origins that refer to it.
+    pub(crate) fn forget_locations(&mut self) {
+        self.locations.clear();
+        self.debug.clear();
+        self.location = 0;
+    }
+
     #[inline]
     pub fn new_list(&mut self, values: &[Value]) -> Span {
         let start = self.pool.len();
@@ -336,6 +343,14 @@ impl Function {
     /// Makes a value to be listed in [`BlockData::params`].
     pub fn new_param(&mut self, ty: Type) -> Value {
         self.create(Inst::new(Op::Param, ty), &[])
+    }
+
+    /// A block and its parameters.
+    pub fn new_block_with(&mut self, types: &[Type]) -> (Block, Values) {
+        let (block, params) =
+            (self.new_block(), types.iter().map(|&ty| self.new_param(ty)).collect::<Values>());
+        self[block].params = self.new_list(&params);
+        (block, params)
     }
 
     /// Starts to fill a block. The one before must be finished.

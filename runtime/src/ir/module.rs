@@ -23,6 +23,8 @@ pub struct Module<'a> {
     pub globals: Vec<Global<'a>>,
     pub pointers: Pointers,
     pub driver: Driver,
+    /// What it wants `__nvvm_reflect("__CUDA_FTZ")` to be, in the libraries that it links too.
+    pub reflect_flush: Option<i64>,
     /// PTX to copy to the top of the output.
     pub inline_asm: Vec<u8>,
     /// The files that line tables refer to.
@@ -40,6 +42,18 @@ impl<'a> Module<'a> {
 
     pub fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
         (0..self.globals.len() as u32).map(GlobalId)
+    }
+
+    /// The globals that a variable's initializer or an alias names.
+    pub fn references(&self, id: GlobalId) -> impl Iterator<Item = GlobalId> {
+        let aliasee =
+            if let GlobalKind::Alias(target) = self.global(id).kind { Some(target) } else { None };
+        let initializer = self.variable(id).and_then(|variable| variable.initializer.as_ref());
+        initializer
+            .into_iter()
+            .flat_map(|data| &data.relocations)
+            .map(|relocation| relocation.address.global)
+            .chain(aliasee)
     }
 
     pub fn function(&self, id: GlobalId) -> Option<&FunctionDecl> {
@@ -123,6 +137,8 @@ pub struct Global<'a> {
     pub name: Cow<'a, [u8]>,
     pub linkage: Linkage,
     pub kind: GlobalKind,
+    /// It comes from a library, and is printed only if something uses it.
+    pub is_linked: bool,
     /// The byte offset in the input, for errors.
     pub offset: u32,
 }
@@ -212,6 +228,7 @@ pub struct FunctionDecl {
     pub flush_f32: Option<bool>,
     /// It asks not to be optimised.
     pub no_optimize: bool,
+    pub no_inline: bool,
 }
 
 /// Launch bounds. Each list has up to three extents, and is empty if none is given.

@@ -62,6 +62,15 @@ pub struct Param {
 }
 
 impl Param {
+    /// An integer or a float of a size that registers have.
+    pub fn scalar(ty: Type) -> Param {
+        Param::new(
+            Shape::Value,
+            Slot::Scalar(ty).layout(),
+            smallvec::smallvec![Leaf { offset: 0, ty }],
+        )
+    }
+
     pub fn new(shape: Shape, layout: Layout, leaves: SmallVec<[Leaf; 1]>) -> Param {
         Param {
             shape,

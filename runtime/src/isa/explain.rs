@@ -6,7 +6,7 @@ use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Op, Target};
 
 use super::{IntrinsicId, Rules, Subject};
-use crate::Error;
+use crate::{Error, link};
 
 impl Rules<'_> {
     #[cold]
@@ -14,6 +14,11 @@ impl Rules<'_> {
         let inst = &subject.func[subject.root];
         let name = self.describe(subject);
         let (unmet, failed) = self.near_misses(subject);
+        if let Some(function) = link::library_name(inst.op, inst.ty) {
+            return Error::new(format!("PTX has no exact instruction for {name}, and no library defines `{function}`"))
+                .with_help("pass --link with NVIDIA's libdevice, usually $CUDA_HOME/nvvm/libdevice/libdevice.10.bc")
+                .at(inst.origin.offset);
+        }
         let error = match (self.nearest_target(subject), unmet, failed) {
             (Some(target), Some(unmet), _) => self.unmet(&name, &unmet, target),
             _ if let Some(position) = self.misplaced_variable(subject) => {

@@ -11,6 +11,7 @@ use crate::ir::{
 };
 use crate::{Error, Result};
 
+#[derive(Clone, Copy)]
 pub struct Definition {
     pub id: GlobalId,
     pub body: Body,
@@ -95,7 +96,13 @@ fn add_startup(
             .ids()
             .find(|&id| *module.global(id).name == *name.as_bytes() && linkage == Linkage::Weak);
         existing.unwrap_or_else(|| {
-            module.globals.push(Global { name: Cow::Owned(name.into()), linkage, kind, offset });
+            module.globals.push(Global {
+                name: Cow::Owned(name.into()),
+                linkage,
+                kind,
+                is_linked: false,
+                offset,
+            });
             GlobalId(module.globals.len() as u32 - 1)
         })
     };

@@ -40,13 +40,16 @@ impl Rewrite for Pruner<'_> {
             self.predecessors.of(block).iter().filter(|&&(_, edge)| !self.is_dead[edge as usize]);
         self.is_reached = block == self.entry
             || live.clone().any(|&(from, _)| !self.dominators.dominates(block, from));
-        // A parameter that gets one constant on every edge left may decide further branches.
+        if !live.clone().next().is_some_and(|&(from, _)| self.dominators.precedes(from, block)) {
+            return;
+        }
+        // A parameter that gets one value on every edge left may decide further branches.
         for (index, slot) in self.func[block].params.range().enumerate() {
             let func = &*self.func;
             let mut args = live
                 .clone()
                 .map(|&(_, edge)| func.resolve(func.list(func.edges[edge as usize].args)[index]));
-            if let Some(first) = args.next().filter(|&first| func[first].op == Op::Const)
+            if let Some(first) = args.next()
                 && args.all(|other| func.same(first, other))
             {
                 let param = func.pool[slot];

@@ -21,7 +21,7 @@ pub struct Chunk {
     id: GlobalId,
     text: Vec<u8>,
     /// The globals that the text refers to.
-    globals: Vec<GlobalId>,
+    pub globals: Vec<GlobalId>,
     debug: debug::Summary,
     pub dumps: String,
 }

@@ -7,7 +7,12 @@ use crate::context::Unit;
 use crate::ir::{Bodies, Driver, GlobalId, GlobalKind, Linkage, Module};
 use crate::{Error, Output, Result};
 
-pub fn module(unit: &Unit<'_>, bodies: &dyn Bodies, chunks: Vec<Chunk>) -> Result<Output> {
+pub fn module(
+    unit: &Unit<'_>,
+    bodies: &dyn Bodies,
+    chunks: Vec<Chunk>,
+    is_needed: &[bool],
+) -> Result<Output> {
     let (module, target) = (unit.module, unit.target);
     let mode = if module.driver == Driver::OpenCl { ", texmode_independent" } else { "" };
     let debug = if debug::has_dwarf(module) { ", debug" } else { "" };
@@ -21,7 +26,7 @@ pub fn module(unit: &Unit<'_>, bodies: &dyn Bodies, chunks: Vec<Chunk>) -> Resul
         put!(&mut head, &module.inline_asm[..], "\n");
     }
     let needs_declaration = used_before_definition(module, &chunks);
-    for id in module.ids() {
+    for id in module.ids().filter(|id| is_needed[id.index()]) {
         let declare = |head: &mut Vec<u8>, function| match module.function(function) {
             Some(decl) => header::head(unit, id, decl, head).map(|()| put!(head, ";\n")),
             None => Ok(()),
@@ -36,7 +41,7 @@ pub fn module(unit: &Unit<'_>, bodies: &dyn Bodies, chunks: Vec<Chunk>) -> Resul
         };
         result.map_err(|error| error.at(module.global(id).offset))?;
     }
-    variables(unit, &needs_declaration, &mut head)?;
+    variables(unit, is_needed, &mut head)?;
     debug::tail(unit, bodies, &chunks, &mut tail)?;
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
@@ -48,18 +53,14 @@ pub fn module(unit: &Unit<'_>, bodies: &dyn Bodies, chunks: Vec<Chunk>) -> Resul
     Ok(Output { ptx, dumps })
 }
 
-fn references(module: &Module<'_>, id: GlobalId) -> impl Iterator<Item = GlobalId> {
-    let initializer = module.variable(id).and_then(|variable| variable.initializer.as_ref());
-    initializer
-        .into_iter()
-        .flat_map(|data| &data.relocations)
-        .map(|relocation| relocation.address.global)
-}
-
 fn used_before_definition(module: &Module<'_>, chunks: &[Chunk]) -> Vec<bool> {
     let (mut is_early, mut is_defined) =
         (vec![false; module.globals.len()], vec![false; module.globals.len()]);
-    module.ids().flat_map(|id| references(module, id)).for_each(|id| is_early[id.index()] = true);
+    module
+        .ids()
+        .filter(|&id| module.variable(id).is_some())
+        .flat_map(|id| module.references(id))
+        .for_each(|id| is_early[id.index()] = true);
     for chunk in chunks {
         is_defined[chunk.id.index()] = true;
         chunk.globals.iter().for_each(|id| is_early[id.index()] |= !is_defined[id.index()]);
@@ -68,7 +69,7 @@ fn used_before_definition(module: &Module<'_>, chunks: &[Chunk]) -> Vec<bool> {
 }
 
 /// Prints each variable after those that its initialiser names. In a cycle, one is declared ahead.
-fn variables(unit: &Unit<'_>, is_used: &[bool], out: &mut Vec<u8>) -> Result<()> {
+fn variables(unit: &Unit<'_>, is_needed: &[bool], out: &mut Vec<u8>) -> Result<()> {
     #[derive(Clone, Copy, PartialEq)]
     enum State {
         Waiting,
@@ -84,16 +85,10 @@ fn variables(unit: &Unit<'_>, is_used: &[bool], out: &mut Vec<u8>) -> Result<()>
     };
     let mut states = vec![State::Waiting; module.globals.len()];
     let mut stack = Vec::new();
-    // Inline assembly may name any variable, so only unused declarations of no size are left out.
-    let is_wanted = |id: &GlobalId| {
-        module
-            .variable(*id)
-            .is_some_and(|data| is_used[id.index()] || data.space != ptx_isel_tables::Space::Local)
-    };
-    for root in module.ids().filter(is_wanted) {
+    for root in module.ids().filter(|&id| is_needed[id.index()] && module.variable(id).is_some()) {
         if states[root.index()] == State::Waiting {
             states[root.index()] = State::Open;
-            stack.push((root, references(module, root)));
+            stack.push((root, module.references(root)));
         }
         while let Some((id, pending)) = stack.last_mut() {
             let Some(next) = pending.next() else {
@@ -105,7 +100,7 @@ fn variables(unit: &Unit<'_>, is_used: &[bool], out: &mut Vec<u8>) -> Result<()>
             match states[next.index()] {
                 State::Waiting => {
                     states[next.index()] = State::Open;
-                    stack.push((next, references(module, next)));
+                    stack.push((next, module.references(next)));
                 }
                 State::Open if module.global(next).linkage == Linkage::Internal => {
                     let name = module.global(next).name.escape_ascii();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{GlobalId, GlobalKind, Module};
+use crate::ir::{GlobalId, GlobalKind, Linkage, Module};
 
 /// A function's own labels and variables begin with this, so a global that did would be hidden.
 pub const LOCAL_PREFIX: &str = "$L_";
@@ -34,12 +34,15 @@ impl<'a> Names<'a> {
         let mut names: Vec<_> =
             module.globals.iter().map(|global| Cow::Borrowed(&*global.name)).collect();
         let is_printed = |&at: &usize| !matches!(module.globals[at].kind, GlobalKind::Ignored);
-        let (valid, invalid): (Vec<_>, Vec<_>) =
+        let (mut valid, mut invalid): (Vec<_>, Vec<_>) =
             (0..names.len()).filter(is_printed).partition(|&at| is_valid(&names[at]));
-        if invalid.is_empty() {
+        if invalid.is_empty() && !module.globals.iter().any(|global| global.is_linked) {
             return Names(names);
         }
-        let mut taken: FxHashSet<_> = valid.iter().map(|&at| names[at].clone()).collect();
+        // Linking can bring internal globals of one name together. The exported one keeps it.
+        valid.sort_by_key(|&at| module.globals[at].linkage == Linkage::Internal);
+        let mut taken = FxHashSet::default();
+        invalid.extend(valid.into_iter().filter(|&at| !taken.insert(names[at].clone())));
         let mut last_number = FxHashMap::<Vec<u8>, u32>::default();
         for at in invalid {
             let stem = respell(&names[at]);

@@ -28,9 +28,13 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     machine.operands.clear();
     machine.register_count = 0;
     let registers = Registers::new(func);
-    let mut selector = Selector { cx, func, machine, registers, moves: Moves::default() };
+    let mut selector =
+        Selector { cx, func, machine, registers, moves: Moves::default(), unselectable: None };
     for position in (0..selector.func.order.len()).rev() {
         selector.block(selector.func.order[position])?;
+    }
+    if let Some(root) = selector.unselectable {
+        return Err(cx.rules.explain_failure(selector.subject(root)));
     }
     selector.find_variables();
     selector.registers.resolve_aliases(machine);
@@ -72,6 +76,8 @@ struct Selector<'a> {
     machine: &'a mut Machine,
     registers: Registers,
     moves: Moves,
+    /// The first instruction that has no pattern, which is the last to be met.
+    unselectable: Option<Value>,
 }
 
 impl Selector<'_> {
@@ -114,7 +120,10 @@ impl Selector<'_> {
     fn by_pattern(&mut self, root: Value) -> Result<()> {
         match self.cx.rules.find(Phase::Select, self.subject(root)) {
             Some(found) => self.emit_rule(found, root),
-            None => Err(self.cx.rules.explain_failure(self.subject(root))),
+            None => {
+                self.unselectable = Some(root);
+                Ok(())
+            }
         }
     }
 

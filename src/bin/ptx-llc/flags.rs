@@ -28,6 +28,7 @@ const fn flag(
 
 const FLAGS: &[Flag] = &[
     flag("o", "FILE", "The output, or - for standard output", |_, _| Ok(())),
+    flag("link", "FILE", "A library, such as libdevice; may be repeated", |_, _| Ok(())),
     flag("mcpu", "SM", "The processor; `help` lists them [sm_30]", |s, v| {
         set(&mut s.cpu, v.into())
     }),
@@ -194,9 +195,10 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Settings, Strin
             }
         };
         // A file name need not be text.
-        if name == "o" {
-            settings.output = Some(value.into());
-            continue;
+        match name {
+            "o" => settings.output = Some(value.clone().into()),
+            "link" => settings.libraries.push(value.clone().into()),
+            _ => {}
         }
         let value = value.to_string_lossy();
         (flag.apply)(&mut settings, &value)

@@ -40,9 +40,17 @@ fn compile(job: &settings::Job) -> Result<(), String> {
             io::stdin().read_to_end(&mut input).map(|_| input)
         }
     };
-    let input =
-        input.map_err(|error| format!("ptx-llc: error: cannot read `{name}`: {error}\n"))?;
-    let ptx = job.compiler.compile(&input);
+    let unreadable = |name: &str, error| format!("ptx-llc: error: cannot read `{name}`: {error}\n");
+    let input = input.map_err(|error| unreadable(&name, error))?;
+    let mut libraries = Vec::new();
+    for path in &job.libraries {
+        let name = path.to_string_lossy();
+        libraries.push((fs::read(path).map_err(|error| unreadable(&name, error))?, name));
+    }
+    let compiler = libraries.iter().fold(job.compiler.clone(), |compiler, (library, name)| {
+        compiler.with_library(name, library)
+    });
+    let ptx = compiler.compile(&input);
     let ptx =
         ptx.map_err(|error| Report { error: &error, name: &name, input: &input }.to_string())?;
     let _ = io::stderr().write_all(ptx.dumps().as_bytes());

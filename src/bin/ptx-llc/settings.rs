@@ -16,6 +16,7 @@ const DEFAULT_CPU: &str = "sm_30";
 pub struct Settings {
     pub inputs: Vec<PathBuf>,
     pub output: Option<PathBuf>,
+    pub libraries: Vec<PathBuf>,
     pub discard: bool,
     pub arch: Option<String>,
     pub cpu: String,
@@ -44,6 +45,7 @@ pub struct Job {
     pub compiler: Compiler<'static>,
     /// `None` for standard input.
     pub input: Option<PathBuf>,
+    pub libraries: Vec<PathBuf>,
     pub output: Output,
 }
 
@@ -52,6 +54,7 @@ impl Default for Settings {
         Settings {
             inputs: Vec::new(),
             output: None,
+            libraries: Vec::new(),
             discard: false,
             arch: None,
             cpu: DEFAULT_CPU.into(),
@@ -126,7 +129,7 @@ impl Settings {
             print_after,
         };
         let compiler = Compiler::new(options).with_read_options(reading);
-        Ok(Request::Compile(Box::new(Job { compiler, input, output })))
+        Ok(Request::Compile(Box::new(Job { compiler, input, libraries: self.libraries, output })))
     }
 
     fn check_architecture(&mut self) -> Result<(), String> {
@@ -195,9 +198,12 @@ impl Settings {
             Some(path) if path != Path::new("-") => Output::File(path),
             _ => Output::Stdout,
         };
-        if let (Some(input), Output::File(output)) = (&input, &output)
+        if let Output::File(output) = &output
             && output.is_file()
-            && fs::canonicalize(output).ok() == fs::canonicalize(input).ok()
+            && let Some(input) = input
+                .iter()
+                .chain(&self.libraries)
+                .find(|input| fs::canonicalize(output).ok() == fs::canonicalize(input).ok())
         {
             return Err(format!("the output would overwrite the input, `{}`", input.display()));
         }

@@ -40,7 +40,7 @@ define void @copy(ptr addrspace(7) %to, ptr addrspace(3) %barrier, ptr %map, i32
 ; }
 ;
 ; $ ptx-llc -mcpu=sm_90
-; tensor_copy.ll:6:3: error: `llvm.nvvm.cp.async.bulk.tensor.g2s.tile.1d` needs hasTensorMemory, which sm_90 with PTX 8.0 does not meet
+; tensor_copy.ll:6:3: error: `llvm.nvvm.cp.async.bulk.tensor.g2s.tile.1d` needs hasTensorMemory and hasBulkCopy, which sm_90 with PTX 7.8 does not meet
 ;   call void @llvm.nvvm.cp.async.bulk.tensor.g2s.tile.1d(ptr addrspace(7) %to, ptr addrspace(3) %barrie
 ;   ^
 ; help: pass -mcpu=sm_100f -mattr=+ptx88

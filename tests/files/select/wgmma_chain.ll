@@ -68,8 +68,8 @@ declare <4 x float> @ptx.wgmma.wait_group.v4f32(<4 x float>, i32)
 ; }
 ;
 ; $ ptx-llc -mcpu=sm_90
-; wgmma_chain.ll:14:3: error: `ptx.wgmma.wait_group` needs hasPTX80 and hasSM90a, which sm_90 with PTX 7.8 does not meet
-;   %done = call <4 x float> @ptx.wgmma.wait_group.v4f32(<4 x float> %second, i32 0)
+; wgmma_chain.ll:10:3: error: `ptx.wgmma.fence` needs hasPTX80 and hasSM90a, which sm_90 with PTX 7.8 does not meet
+;   %ready = call <4 x float> @ptx.wgmma.fence.v4f32(<4 x float> %sum)
 ;   ^
 ; help: pass -mcpu=sm_90a -mattr=+ptx80
 ; (exit status 1)

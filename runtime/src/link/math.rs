@@ -1,0 +1,62 @@
+//! The mathematical functions that PTX lacks become calls of libdevice.
+
+use ptx_isel_tables::layout::Phase;
+use ptx_isel_tables::{Op, Type};
+
+use crate::context::Context;
+use crate::ir::{Build, Function, GlobalId, Inst, Value, Values};
+use crate::isa::Subject;
+
+/// What libdevice calls an operation on `f32` or `f64`.
+pub fn library_name(op: Op, ty: Type) -> Option<String> {
+    use Op::*;
+    let stem = match op {
+        Log2 => "log2",
+        Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Exp | Exp2 | Exp10
+        | Log | Log10 | Pow => op.name(),
+        _ => return None,
+    };
+    (ty.bits() <= 64).then(|| format!("__nv_{stem}{}", if ty == Type::F64 { "" } else { "f" }))
+}
+
+/// The function to call for an instruction, unless an approximation is allowed and exists.
+pub(super) fn callee(cx: Context<'_>, func: &mut Function, value: Value) -> Option<GlobalId> {
+    let inst = func[value];
+    let name = library_name(inst.op, inst.ty.element())?;
+    let has_pattern = |ty: Type| {
+        let operand = func.undef(ty);
+        let probe = func.create(inst.typed(ty), &[operand; 2][..func.args(value).len()]);
+        cx.rules.find(Phase::Legal, Subject::new(func, probe)).is_some()
+    };
+    if [inst.ty.element(), computed_in(inst.ty)].into_iter().any(has_pattern) {
+        return None;
+    }
+    let module = cx.unit.module;
+    module
+        .ids()
+        .find(|&id| module.global(id).is_linked && *module.global(id).name == *name.as_bytes())
+}
+
+fn computed_in(ty: Type) -> Type {
+    if ty.element() == Type::F64 { Type::F64 } else { Type::F32 }
+}
+
+/// Computes an instruction with `call`, which takes scalars of a type that libdevice has.
+pub(super) fn by_calls<E>(
+    func: &mut Function,
+    value: Value,
+    mut call: impl FnMut(&mut Function, &[Value]) -> Result<Value, E>,
+) -> Result<Value, E> {
+    let (ty, args) = (func[value].ty, Values::from(func.args(value)));
+    let mut lanes = Values::new();
+    for lane in 0..ty.lanes().max(1) {
+        let scalar = |&arg: &Value| {
+            let arg = if ty.is_vector() { func.extract(arg, lane) } else { arg };
+            func.cast(Op::Fpext, arg, computed_in(ty))
+        };
+        let args: Values = args.iter().map(scalar).collect();
+        let result = call(func, &args)?;
+        lanes.push(func.cast(Op::Fptrunc, result, ty.element()));
+    }
+    Ok(if ty.is_vector() { func.emit(Inst::new(Op::Build, ty), &lanes) } else { lanes[0] })
+}
