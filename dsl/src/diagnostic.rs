@@ -101,6 +101,25 @@ impl Diagnostic {
         self.0.notes.extend(Some(note.into()).filter(|note| !note.is_empty()));
         self
     }
+
+    pub fn render(&self, sources: &Sources, level: Level<'_>) -> String {
+        let error = &self.0;
+        let primary = error.span.map(|span| (span, AnnotationKind::Primary.span(span.range())));
+        let related = error.related.iter().map(|(span, label)| {
+            (*span, AnnotationKind::Context.span(span.range()).label(label.as_str()))
+        });
+        let marks: Vec<_> = primary.into_iter().chain(related).collect();
+        let snippets = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| {
+            let file = sources.file(marks[0].0);
+            let snippet = Snippet::source(&file.text).path(file.path.display().to_string());
+            snippet.annotations(marks.iter().map(|mark| mark.1.clone()))
+        });
+        let group = Group::with_title(level.primary_title(&error.message))
+            .elements(snippets)
+            .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(error.help.iter().map(|help| Level::HELP.message(help)));
+        Renderer::plain().render(&[group])
+    }
 }
 
 /// `1 result` or `2 results`
@@ -155,27 +174,9 @@ impl Diagnostics {
     /// Each error as text, with its source lines, and without the leading `error: `.
     pub fn messages(&self) -> impl ExactSizeIterator<Item = String> {
         self.errors.iter().map(|error| {
-            let text = self.render(&error.0);
+            let text = error.render(&self.sources, Level::ERROR);
             text.strip_prefix("error: ").unwrap_or(&text).to_owned()
         })
-    }
-
-    fn render(&self, error: &Details) -> String {
-        let primary = error.span.map(|span| (span, AnnotationKind::Primary.span(span.range())));
-        let related = error.related.iter().map(|(span, label)| {
-            (*span, AnnotationKind::Context.span(span.range()).label(label.as_str()))
-        });
-        let marks: Vec<_> = primary.into_iter().chain(related).collect();
-        let snippets = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| {
-            let file = self.sources.file(marks[0].0);
-            let snippet = Snippet::source(&file.text).path(file.path.display().to_string());
-            snippet.annotations(marks.iter().map(|mark| mark.1.clone()))
-        });
-        let group = Group::with_title(Level::ERROR.primary_title(&error.message))
-            .elements(snippets)
-            .elements(error.notes.iter().map(|note| Level::NOTE.message(note)))
-            .elements(error.help.iter().map(|help| Level::HELP.message(help)));
-        Renderer::plain().render(&[group])
     }
 }
 

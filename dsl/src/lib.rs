@@ -8,6 +8,8 @@
 //!    that leaves a `term` wherever a value depends on the program or the target.
 //! 4. `check` ranks the rules and finds ties, dead rules and cycles.
 //! 5. `tree` merges the patterns into decision trees, and `encode` writes the tables.
+//!
+//! For `ptx-isa`, `show` explains a form and `trial` writes uses of it for `ptxas` to judge.
 
 mod check;
 mod diagnostic;
@@ -22,12 +24,14 @@ mod syntax;
 mod targets;
 mod term;
 mod tree;
+mod trial;
 
 use std::path::PathBuf;
 
 pub use diagnostic::Diagnostics;
 pub use show::UnknownName;
 pub use source::{Outline, Root};
+pub use trial::{Kernel, Plan, Report, Trial, Verdict};
 
 /// A description that has passed every check.
 pub struct Description {

@@ -67,6 +67,17 @@ impl Targets {
         self.mode_settings(condition).into_iter().filter_map(first).min_by_key(|t| (t.sm, t.ptx))
     }
 
+    /// Every processor and version that meets a condition, in the modes of the lowest.
+    pub fn all(&self, condition: &Term) -> Vec<Target> {
+        let Some(Target { modes, .. }) = self.lowest(condition) else { return Vec::new() };
+        let mut all = Vec::new();
+        for (processor, bits) in self.processors.iter().zip(self.worlds(condition, modes).iter()) {
+            let versions = self.versions.iter().enumerate().filter(|(at, _)| bits >> at & 1 != 0);
+            all.extend(versions.map(|(_, &ptx)| Target { sm: processor.sm, ptx, modes }));
+        }
+        all
+    }
+
     /// Every way to set the modes that a condition depends on.
     fn mode_settings(&self, condition: &Term) -> Vec<Modes> {
         let mut settings = vec![Modes::default()];
@@ -132,7 +143,7 @@ impl Targets {
         versions.collect()
     }
 
-    fn settle(&self, term: &Term, target: Target, with_version: bool) -> Term {
+    pub fn settle(&self, term: &Term, target: Target, with_version: bool) -> Term {
         term.substitute(&|leaf| match leaf {
             Leaf::Setting(Setting::Ptx, _) if !with_version => None,
             Leaf::Setting(setting, argument) => Some(Term::Int(target.setting(setting, argument))),

@@ -11,6 +11,8 @@ pub struct Layers<'a> {
     checkout: Option<PathBuf>,
     file: Option<&'a Path>,
     extends_builtin: bool,
+    /// The built-in file that was named, as the description spells its path.
+    part: Option<PathBuf>,
 }
 
 impl<'a> Layers<'a> {
@@ -18,15 +20,20 @@ impl<'a> Layers<'a> {
     pub fn of(file: Option<&'a Path>) -> Self {
         let current = env::current_dir().unwrap_or_default();
         let checkout = current.ancestors().find(|folder| folder.join(ptx_isel_isa::ROOT).is_file());
-        let layers =
-            Layers { checkout: checkout.map(Into::into), file: None, extends_builtin: false };
+        let layers = Layers {
+            checkout: checkout.map(Into::into),
+            file: None,
+            extends_builtin: false,
+            part: None,
+        };
         let Some(path) = file else { return layers };
 
         let builtin = builtin_root(&|path| layers.read_builtin(path)).outline();
         let is_given =
-            |own: &PathBuf| checkout.is_some_and(|root| is_same_file(&root.join(own), path));
-        if builtin.files.iter().any(is_given) {
-            return layers;
+            |own: &&PathBuf| checkout.is_some_and(|root| is_same_file(&root.join(own), path));
+        if let Some(own) = builtin.files.iter().find(is_given) {
+            let part = Some(own.clone()).filter(|own| own != Path::new(ptx_isel_isa::ROOT));
+            return Layers { part, ..layers };
         }
         // An extension may add processors, but it cannot declare the built-in ones again.
         let processors = file_root(path).outline().processors;
@@ -46,6 +53,11 @@ impl<'a> Layers<'a> {
     pub fn compile_base(&self) -> Result<Option<Description>, String> {
         let base = || compile(builtin_root(&|path| self.read_builtin(path)), None);
         self.extends_builtin.then(base).transpose()
+    }
+
+    /// The one file of the built-in description that was asked about, if any.
+    pub fn part(&self) -> Option<&Path> {
+        self.part.as_deref()
     }
 
     fn read_builtin(&self, path: &Path) -> io::Result<String> {

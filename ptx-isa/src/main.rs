@@ -1,7 +1,9 @@
 //! The authoring tool for `.isa` files. It does not use the macro, so it builds and runs while a
 //! description is broken.
 
+mod batch;
 mod layers;
+mod ptxas;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,8 +12,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::layers::Layers;
+use self::ptxas::Ptxas;
 
-/// Checks and explains ptx-isel's `.isa` files without a build.
+/// Checks, explains and tests ptx-isel's `.isa` files without a build.
 ///
 /// Inside a checkout the built-in description is read from `isa/ptx`; elsewhere it is the one
 /// that this program was built with.
@@ -30,6 +33,14 @@ enum Command {
         name: String,
         /// As for `check`
         file: Option<PathBuf>,
+    },
+    /// Has `ptxas` assemble every form of every instruction
+    Test {
+        /// As for `check`; of the built-in description, only this file's instructions are tested
+        file: Option<PathBuf>,
+        /// The assembler [default: `$PTXAS`, then `ptxas` on the path or in `$CUDA_HOME/bin`]
+        #[arg(long, value_name = "PATH")]
+        ptxas: Option<PathBuf>,
     },
 }
 
@@ -55,10 +66,26 @@ fn show(name: &str, file: Option<&Path>) -> Outcome {
     Err(format!("error: {unknown}\n"))
 }
 
+fn test(file: Option<&Path>, ptxas: Option<PathBuf>) -> Outcome {
+    let layers = Layers::of(file);
+    let description = layers.compile_top()?;
+    let ptxas = Ptxas::find(ptxas, &description.targets())?;
+    let plan = description.plan_trials(layers.part(), &|target| ptxas.knows(target));
+    let verdicts = batch::judge(&ptxas, &plan.trials)?;
+    let report = description.report(&plan, &verdicts);
+    eprint!("{}", report.findings);
+    if report.passed {
+        Ok(format!("ok: {}\n", report.summary))
+    } else {
+        Err(format!("failed: {}\n", report.summary))
+    }
+}
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check { file } => check(file.as_deref()),
         Command::Show { name, file } => show(&name, file.as_deref()),
+        Command::Test { file, ptxas } => test(file.as_deref(), ptxas),
     };
     // `print!` would panic when a pager closes the pipe.
     match outcome.map(|text| io::stdout().write_all(text.as_bytes())) {

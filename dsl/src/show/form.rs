@@ -1,7 +1,7 @@
 //! A form's operands and text, in the notation of the PTX manual.
 
 use ptx_isel_tables::layout::Accepts;
-use ptx_isel_tables::{BinaryOp, Mode, Setting, Sm, UnaryOp, Word};
+use ptx_isel_tables::{BinaryOp, Mode, Setting, Sm, Target, UnaryOp, Word};
 
 use super::join;
 use crate::eval::{Count, Domain, Ty, Value};
@@ -13,11 +13,18 @@ pub struct FormText<'a> {
     form: &'a Form,
     /// What a rule gives the form, if it is shown as part of one. Constants fix modifiers.
     args: &'a [Arg],
+    /// If it is shown as a line of PTX: the target, and the text of each operand.
+    spelt: Option<(Target, &'a [String])>,
 }
 
 impl<'a> FormText<'a> {
     pub fn new(model: &'a Model, form: &'a Form, args: &'a [Arg]) -> Self {
-        FormText { model, form, args }
+        FormText { model, form, args, spelt: None }
+    }
+
+    /// Makes [`Self::asm`] a line of PTX, provided that the arguments fix every modifier.
+    pub fn spelt(self, target: Target, operands: &'a [String]) -> Self {
+        FormText { spelt: Some((target, operands)), ..self }
     }
 
     pub fn operands(&self) -> String {
@@ -66,6 +73,9 @@ impl<'a> FormText<'a> {
     }
 
     fn name(&self, index: u32) -> String {
+        if let Some((_, operands)) = self.spelt {
+            return operands[index as usize].clone();
+        }
         self.operand(index).map_or(String::new(), |operand| match operand.shape.count {
             Count::List(_) => format!("{}{}", operand.name.text, index - operand.first),
             _ => operand.name.text.to_string(),
@@ -78,7 +88,7 @@ impl<'a> FormText<'a> {
                 Source::Const(number @ Term::Int(_)) => Some(number.clone()),
                 _ => None,
             },
-            _ => None,
+            _ => Some(self.model.targets.settle(&Term::Leaf(leaf), self.spelt?.0, true)),
         })
     }
 
@@ -120,7 +130,7 @@ impl<'a> FormText<'a> {
     fn piece(&self, piece: &Piece) -> String {
         match piece {
             Piece::Text(text) => text.clone(),
-            &Piece::Operands { first, count: count @ 5.. } => {
+            &Piece::Operands { first, count: count @ 5.. } if self.spelt.is_none() => {
                 format!("{}, ..., {}", self.name(first), self.name(first + count - 1))
             }
             &Piece::Operands { first, count } => {

@@ -6,7 +6,7 @@ use std::fmt::{self, Write as _};
 
 use ptx_isel_tables::Effects;
 
-use self::form::FormText;
+pub use self::form::FormText;
 use crate::Description;
 use crate::diagnostic::{counted, nearest};
 use crate::eval::Env;
@@ -62,7 +62,7 @@ fn signature(intrinsic: &Intrinsic) -> String {
 }
 
 /// `text`, followed by the row of its family if it has one.
-fn in_row(text: &str, row: &Env) -> String {
+pub fn in_row(text: &str, row: &Env) -> String {
     format!("{text} {row}").trim_end().to_owned()
 }
 
@@ -87,7 +87,7 @@ impl Description {
         Ok(page.trim_start().to_owned())
     }
 
-    fn insts(&self) -> impl Iterator<Item = &Inst> {
+    pub(crate) fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.items.iter().filter_map(|item| match item {
             Item::Inst(inst) => Some(inst),
             _ => None,
@@ -184,7 +184,7 @@ impl Description {
     }
 
     /// What is needed whatever the modifiers are.
-    fn requires(&self, conditions: &Conditions) -> String {
+    pub(crate) fn requires(&self, conditions: &Conditions) -> String {
         let always = conditions.needs.iter().filter(|need| need.when.is_true());
         join(always.map(|need| self.predicate_name(need.predicate)), ", ")
     }
