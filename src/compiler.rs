@@ -71,9 +71,9 @@ impl<'a> Compiler<'a> {
         let libraries = modules.into_iter().zip(&sources).map(|((name, module), bodies)| Library {
             name,
             module,
-            bodies,
+            bodies: &**bodies,
         });
-        let bodies = ptx_isel_runtime::link(&mut module, &bodies, libraries.collect())?;
+        let bodies = ptx_isel_runtime::link(&mut module, &*bodies, libraries.collect())?;
         ptx_isel_runtime::compile(module, &bodies, &self.isa, &self.options).map(Ptx)
     }
 }

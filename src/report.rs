@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use ptx_isel_llvm::is_bitcode;
+
 use crate::Error;
 
 /// How many characters of a long line are shown on either side of the error.
 const CONTEXT: usize = 100;
 
-/// Displays as `file:line:column: error: cause`, then the line, a caret and any help.
+/// Displays as `file:line:column: error: cause`, then the line, a caret and any help. Bitcode
+/// has no lines, so there it is `file: error: cause at byte N`.
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
     /// What went wrong.
@@ -23,6 +26,9 @@ impl fmt::Display for Report<'_> {
         let Report { error, name, input } = self;
         match error.offset().and_then(|offset| input.split_at_checked(offset as usize)) {
             None => writeln!(f, "{name}: error: {error}")?,
+            Some((before, _)) if is_bitcode(input) => {
+                writeln!(f, "{name}: error: {error} at byte {}", before.len())?;
+            }
             Some((before, after)) => {
                 let is_newline = |byte: &u8| *byte == b'\n';
                 let line = 1 + before.iter().filter(|byte| is_newline(byte)).count();

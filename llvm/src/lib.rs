@@ -1,7 +1,7 @@
 //! Reads LLVM IR into ptx-isel's IR, without LLVM.
 //!
-//! `text` knows the syntax and `translate` knows the meaning, so a reader for another encoding
-//! shares every rule. Reading a module only indexes the function bodies; each is translated when
+//! `text` and `bitcode` know the encodings and `translate` knows the meaning, so the two readers
+//! share every rule. Reading a module only indexes the function bodies; each is translated when
 //! it is asked for.
 
 /// Returns an error. The caller that knows the offset adds it.
@@ -19,12 +19,15 @@ macro_rules! ensure {
     };
 }
 
+mod bitcode;
 pub mod limits;
 mod text;
 mod translate;
 
 use ptx_isel_runtime::ir::{Bodies, Module};
 use ptx_isel_runtime::{Error, InstructionSet, Result};
+
+pub use bitcode::is_bitcode;
 
 /// What the reader must know about the target.
 #[derive(Clone, Debug, Default)]
@@ -38,13 +41,20 @@ pub struct ReadOptions {
 }
 
 /// Reads everything in a module but its function bodies, which the second result reads on demand.
+///
+/// The input's first bytes say whether it is bitcode or text.
 pub fn read<'a>(
     input: &'a [u8],
     isa: &'a InstructionSet<'a>,
     options: &ReadOptions,
-) -> Result<(Module<'a>, impl Bodies + use<'a>)> {
+) -> Result<(Module<'a>, Box<dyn Bodies + 'a>)> {
     if input.len() > limits::MAX_INPUT_BYTES {
         return Err(Error::new("the input must be smaller than 4 GiB").at(0));
     }
-    text::read(input, isa, options)
+    if is_bitcode(input) {
+        let (module, bodies) = bitcode::read(input, isa, options)?;
+        return Ok((module, Box::new(bodies)));
+    }
+    let (module, bodies) = text::read(input, isa, options)?;
+    Ok((module, Box::new(bodies)))
 }

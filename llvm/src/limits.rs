@@ -6,6 +6,16 @@
 /// Offsets into the input have 32 bits.
 pub const MAX_INPUT_BYTES: usize = u32::MAX as usize - 1;
 
+/// Positions in bitcode count bits, and have 32 too.
+pub const MAX_BITCODE_BYTES: usize = MAX_INPUT_BYTES / 8;
+
+/// Bitcode states a constant once, however often it is used. Spelt out, the globals of a module,
+/// and each function, may have this many elements and [`EXPANSION_PER_BYTE`] more for each byte.
+pub const FREE_EXPANSION: usize = 1 << 21;
+
+/// See [`FREE_EXPANSION`].
+pub const EXPANSION_PER_BYTE: usize = 16;
+
 /// How deeply types and constants nest.
 pub const MAX_NESTING: u32 = 128;
 

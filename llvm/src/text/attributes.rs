@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::lexer::Name;
-use crate::translate::attributes::{Attributes, Formal, Settings, Switch, alignment};
+use crate::translate::attributes::{Attributes, Formal, PTX_KERNEL, Settings, Switch, alignment};
 
 /// Each `attributes #N = { ... }`.
 pub type Groups<'a> = FxHashMap<Name<'a>, (Attributes, Settings<'a>)>;
@@ -203,7 +203,6 @@ impl<'a> Parser<'_, 'a> {
 
     /// Takes a calling convention if there is one, and says whether it is that of kernels.
     pub fn calling_convention(&mut self) -> Result<bool> {
-        const PTX_KERNEL: u64 = 71;
         if self.lexer.rest().starts_with(b"cc") && self.lexer.peek_at(2) != b'c' {
             self.lexer.advance(2);
             return Ok(self.lexer.number()? == PTX_KERNEL);

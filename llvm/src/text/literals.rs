@@ -32,13 +32,7 @@ pub fn integer(text: &str, ty: Type) -> Option<Form<'static>> {
             words[top + 1..].fill(u64::MAX);
         }
     }
-    (!digits.is_empty()).then(|| from_words(words))
-}
-
-fn from_words(words: Vec<u64>) -> Form<'static> {
-    let extension = (words[0] as i64 >> 63) as u64;
-    let is_short = words[1..].iter().all(|&word| word == extension);
-    if is_short { Form::Bits(words[0]) } else { Form::Words(words) }
+    (!digits.is_empty()).then(|| Form::from_words(words))
 }
 
 /// Any of the ways to write a float.

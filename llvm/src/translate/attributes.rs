@@ -7,6 +7,9 @@ use super::types::{Ty, Types};
 use super::{Text, show};
 use crate::limits::MAX_ALIGN;
 
+/// The number of the calling convention of kernels.
+pub const PTX_KERNEL: u64 = 71;
+
 /// An attribute without a value.
 #[derive(Clone, Copy, Debug)]
 pub enum Switch {

@@ -58,6 +58,15 @@ pub enum Cast {
     AddressSpace,
 }
 
+impl Form<'_> {
+    /// An integer from all its words, of which there is at least one.
+    pub fn from_words(words: Vec<u64>) -> Self {
+        let extension = (words[0] as i64 >> 63) as u64;
+        let is_short = words[1..].iter().all(|&word| word == extension);
+        if is_short { Form::Bits(words[0]) } else { Form::Words(words) }
+    }
+}
+
 impl Constant<'_> {
     /// The bits of a plain scalar, sign-extended if it has more than 64.
     pub fn bits(&self) -> Option<u64> {
