@@ -1,6 +1,8 @@
 //! File tests: each `.ll` file under `tests/files` holds its flags, its input and what `ptx-llc`
-//! should print. `BLESS=1 cargo test --test files` rewrites the last. See docs/testing.md.
+//! should print or what that should compute. `BLESS=1 cargo test --test files` rewrites what it
+//! should print. See docs/testing.md.
 
+mod run_lines;
 mod support;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +12,8 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 /// Everything from this line on is what blessing writes.
 const EXPECTED: &str = "; ---- expected ----\n";
+/// How many failed run lines are shown for each set of flags.
+const MOST_SHOWN: usize = 8;
 
 struct Run {
     flags: String,
@@ -25,14 +29,24 @@ fn main() {
     for path in test_files(&root) {
         let name = path.strip_prefix(&root).unwrap().display().to_string();
         let (ptxas, file) = (ptxas.clone(), path.clone());
-        if read(&path).contains("\n; .version ") {
+        let text = read(&path);
+        let has_run_lines = run_lines::find(&text).next().is_some();
+        if has_run_lines || text.contains("\n; .version ") {
             let is_missing = ptxas.is_none();
             let trial = Trial::test(format!("{name} (ptxas)"), move || {
                 assembles(&file, &ptxas.ok_or("no ptxas")?)
             });
             trials.push(trial.with_ignored_flag(is_missing));
         }
-        trials.push(Trial::test(name, move || prints_what_is_expected(&path)));
+        if has_run_lines {
+            let file = path.clone();
+            trials.push(Trial::test(format!("{name} (run)"), move || {
+                computes_what_is_expected(&file)
+            }));
+        }
+        if !has_run_lines || text.contains(EXPECTED) {
+            trials.push(Trial::test(name, move || prints_what_is_expected(&path)));
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
@@ -108,7 +122,20 @@ fn prints_what_is_expected(path: &Path) -> Result<(), Failed> {
     .into())
 }
 
+fn computes_what_is_expected(path: &Path) -> Result<(), Failed> {
+    let (text, mut report) = (read(path), String::new());
+    for Run { flags, status, stdout, stderr } in runs(path)? {
+        let failures =
+            if status == Some(0) { run_lines::check(&text, &stdout) } else { vec![stderr] };
+        if !failures.is_empty() {
+            let first = failures[..failures.len().min(MOST_SHOWN)].join("\n");
+            report += &format!("{} {flags}: {} failed\n{first}\n", path.display(), failures.len());
+        }
+    }
+    if report.is_empty() { Ok(()) } else { Err(report.into()) }
+}
+
 fn assembles(path: &Path, ptxas: &Path) -> Result<(), Failed> {
-    let compiled = runs(path)?.into_iter().filter(|run| run.status == Some(0));
-    Ok(compiled.map(|run| support::assemble(ptxas, &run.stdout)).collect::<Result<(), _>>()?)
+    let mut compiled = runs(path)?.into_iter().filter(|run| run.status == Some(0));
+    Ok(compiled.try_for_each(|run| support::assemble(ptxas, &run.stdout))?)
 }
