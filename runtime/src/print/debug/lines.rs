@@ -90,7 +90,8 @@ impl<'a> Lines<'a> {
     }
 
     fn move_to(&mut self, place: Location, out: &mut Vec<u8>) {
-        if place.scope != self.scope && !self.summary.scopes.is_empty() {
+        // `ptxas` gives the address 0 to a label before an instruction on line 0.
+        if place.scope != self.scope && place.line != 0 && !self.summary.scopes.is_empty() {
             self.enter(place.scope, out);
         }
         if self.printed == Some(self.key(place)) {
@@ -120,9 +121,7 @@ impl<'a> Lines<'a> {
 
     fn directive(&mut self, place: Location, out: &mut Vec<u8>) {
         let (point, function) = self.key(place);
-        if self.printed.replace((point, function)).is_none_or(|(last, _)| last.0 != place.file) {
-            self.summary.files.push(place.file);
-        }
+        self.printed = Some((point, function));
         if self.shows_inlining {
             self.latest.insert(point, function);
         }

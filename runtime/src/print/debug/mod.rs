@@ -26,8 +26,6 @@ use crate::ir::{Bodies, GlobalId, Location, Module};
 /// What the end of the module needs to know about one function.
 #[derive(Default)]
 pub struct Summary {
-    /// The source files that the text refers to.
-    files: Vec<u32>,
     /// The inlined functions that the text names, by the numbers of their labels.
     inlined: Vec<EntryId>,
     /// As in the function; empty unless it is described in DWARF.
@@ -95,21 +93,13 @@ pub fn tail(
     chunks: &[Chunk],
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    files(unit.module, chunks, out);
+    // Unused files stay, as `ptxas` closes up gaps in the list but does not renumber their uses.
+    for (index, file) in unit.module.files.iter().enumerate() {
+        put!(out, ".file ", index + 1, " ", Quoted(&file.path()), "\n");
+    }
     sections::names(bodies, chunks, out)?;
     if let Some(root) = unit.module.debug.unit.filter(|_| has_dwarf(unit.module)) {
         sections::dwarf(tree::build(unit, bodies, root, chunks)?, out)?;
     }
     Ok(())
-}
-
-fn files(module: &Module<'_>, chunks: &[Chunk], out: &mut Vec<u8>) {
-    // `ptxas` closes up gaps in the numbers without telling DWARF, so then there may be none.
-    let mut is_used = vec![has_dwarf(module); module.files.len()];
-    for &file in chunks.iter().flat_map(|chunk| &chunk.debug.files) {
-        is_used[file as usize] = true;
-    }
-    for (index, file) in module.files.iter().enumerate().filter(|(index, _)| is_used[*index]) {
-        put!(out, ".file ", index + 1, " ", Quoted(&file.path()), "\n");
-    }
 }
