@@ -111,7 +111,6 @@ pub mod at {
     pub const SPECIFICATION: u16 = 0x47;
     pub const TYPE: u16 = 0x49;
     pub const VIRTUALITY: u16 = 0x4c;
-    pub const RANGES: u16 = 0x55;
     pub const CALL_COLUMN: u16 = 0x57;
     pub const CALL_FILE: u16 = 0x58;
     pub const CALL_LINE: u16 = 0x59;

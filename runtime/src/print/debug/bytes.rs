@@ -43,19 +43,17 @@ impl Bytes {
     }
 
     pub fn address(&mut self, symbol: impl Text) {
-        self.symbol(8, |out| put!(out, symbol));
+        self.symbol(8, symbol);
     }
 
-    pub fn offset_in(&mut self, section: &str, offset: usize) {
-        self.symbol(4, |out| match offset {
-            0 => put!(out, section),
-            _ => put!(out, section, "+", offset),
-        });
+    /// The offset of this module's part of a section.
+    pub fn section(&mut self, name: &str) {
+        self.symbol(4, name);
     }
 
-    fn symbol(&mut self, width: usize, spell: impl FnOnce(&mut Vec<u8>)) {
+    fn symbol(&mut self, width: usize, symbol: impl Text) {
         let mut text = Vec::with_capacity(24);
-        spell(&mut text);
+        put!(&mut text, symbol);
         self.symbols.push((self.data.len(), width, text));
         self.extend(&[0; 8][..width]);
     }
@@ -117,10 +115,10 @@ mod tests {
         bytes.unsigned(624_485);
         bytes.signed(-65);
         bytes.signed(64);
-        bytes.offset_in(".debug_ranges", 16);
+        bytes.section(".debug_line");
         bytes.string(b"a\0\"");
         bytes.print(&mut out);
-        let expected = ".b8 229,142,38,191,127,192,0\n.b32 .debug_ranges+16\n.b8 97,63,34,0\n";
+        let expected = ".b8 229,142,38,191,127,192,0\n.b32 .debug_line\n.b8 97,63,34,0\n";
         assert_eq!(String::from_utf8_lossy(&out), expected);
     }
 }

@@ -53,10 +53,9 @@ impl<'a> Lines<'a> {
                 entry: scope.entry,
                 parent: scope.parent,
                 call: self.func.place(scope.call),
-                runs: Default::default(),
+                labels: None,
             };
             self.summary.scopes = self.func.debug.scopes.iter().map(extent).collect();
-            self.summary.scopes[0].runs.push([0, 0]);
             put!(out, Label::code(self.id, 0), ":\n");
         }
     }
@@ -64,7 +63,7 @@ impl<'a> Lines<'a> {
     pub fn finish(&mut self, out: &mut Vec<u8>) -> Summary {
         if !self.summary.scopes.is_empty() {
             self.enter(0, out);
-            self.summary.scopes[0].runs[0][1] = self.last_label;
+            self.summary.scopes[0].labels = Some([0, self.last_label]);
         }
         std::mem::take(&mut self.summary)
     }
@@ -147,10 +146,10 @@ impl<'a> Lines<'a> {
         // A scope comes after its parent, so the later of two is never around the other.
         while old != new {
             if old < new {
-                extents[new].runs.push([self.last_label; 2]);
+                extents[new].labels.get_or_insert([self.last_label; 2]);
                 new = scopes[new].parent as usize;
             } else {
-                if let Some([_, end]) = extents[old].runs.last_mut() {
+                if let Some([_, end]) = &mut extents[old].labels {
                     *end = self.last_label;
                 }
                 old = scopes[old].parent as usize;

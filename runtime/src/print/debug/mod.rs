@@ -10,8 +10,6 @@ mod places;
 mod sections;
 mod tree;
 
-use smallvec::SmallVec;
-
 pub use lines::Lines;
 pub(super) use places::variables;
 
@@ -38,8 +36,9 @@ struct Extent {
     entry: EntryId,
     parent: u32,
     call: Option<Location>,
-    /// The numbers of the labels before and after each run of instructions.
-    runs: SmallVec<[[u32; 2]; 1]>,
+    /// The numbers of the labels before its first instruction and after its last. A list of ranges
+    /// would be exact, but for sm_90 `ptxas` writes wrong addresses into `.debug_ranges`.
+    labels: Option<[u32; 2]>,
 }
 
 /// A label that is unique in the module: its kind, its function and its number.

@@ -33,11 +33,6 @@ enum Form {
 
 type Shape = SmallVec<[(u16, Form); 12]>;
 
-pub struct Dwarf {
-    pub dies: Vec<Die>,
-    pub ranges: Bytes,
-}
-
 /// An entry whose attributes are encoded, but for the offsets of other entries.
 #[derive(Default)]
 pub struct Die {
@@ -103,23 +98,18 @@ impl Die {
         self.attribute(name, Form::Address).address(label);
     }
 
-    pub fn null_address(&mut self, name: u16) {
-        self.attribute(name, Form::Address).extend(&[0; 8]);
-    }
-
-    pub fn section_offset(&mut self, name: u16, section: &str, offset: usize) {
-        self.attribute(name, Form::Data4).offset_in(section, offset);
+    pub fn section(&mut self, name: u16, section: &str) {
+        self.attribute(name, Form::Data4).section(section);
     }
 }
 
-pub fn dwarf(Dwarf { dies, ranges }: Dwarf, out: &mut Vec<u8>) -> Result<()> {
+pub fn dwarf(dies: Vec<Die>, out: &mut Vec<u8>) -> Result<()> {
     let mut abbreviations = Abbreviations::default();
     let info = info(dies, &mut abbreviations)?;
     abbreviations.table.byte(0);
     out.reserve(info.data.len() * 4);
-    let sections = [("abbrev", abbreviations.table), ("info", info), ("ranges", ranges)];
-    for (name, bytes) in sections.iter().filter(|(_, bytes)| !bytes.data.is_empty()) {
-        put!(out, ".section .debug_", *name, " {\n");
+    for (name, bytes) in [("abbrev", abbreviations.table), ("info", info)] {
+        put!(out, ".section .debug_", name, " {\n");
         bytes.print(out);
         put!(out, "}\n");
     }
@@ -132,7 +122,7 @@ fn info(mut dies: Vec<Die>, abbreviations: &mut Abbreviations) -> Result<Bytes> 
     let mut info = Bytes::default();
     info.extend(&[0; 4]);
     info.extend(&VERSION.to_le_bytes());
-    info.offset_in(".debug_abbrev", 0);
+    info.section(".debug_abbrev");
     info.byte(ADDRESS_SIZE);
 
     let (first_child, next_sibling) = link(&dies);

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bytes::Bytes;
 use super::places::{self, Home};
-use super::sections::{Die, Dwarf, ROOT};
+use super::sections::{Die, ROOT};
 use super::{Extent, Label};
 use crate::context::Unit;
 use crate::ir::debug::{Entry, EntryId, Field, at, tag};
@@ -22,13 +21,11 @@ pub fn build(
     bodies: &dyn Bodies,
     root: EntryId,
     chunks: &[Chunk],
-) -> Result<Dwarf> {
-    let (dies, ranges, numbers, pending, shared) = Default::default();
-    let mut tree = Tree { bodies, dies, ranges, numbers, pending, shared, bytes: 0 };
+) -> Result<Vec<Die>> {
+    let (dies, numbers, pending, shared) = Default::default();
+    let mut tree = Tree { bodies, dies, numbers, pending, shared, bytes: 0 };
     tree.describe(root)?;
-    tree.dies[ROOT].section_offset(at::LINE_TABLE, ".debug_line", 0);
-    // Range lists are relative to this.
-    tree.dies[ROOT].null_address(at::LOW_PC);
+    tree.dies[ROOT].section(at::LINE_TABLE, ".debug_line");
     for &(entry, place) in &unit.module.debug.variables {
         let die = tree.describe(entry)?;
         if tree.claim(die) {
@@ -47,13 +44,12 @@ pub fn build(
     for chunk in functions() {
         tree.function(chunk).map_err(|error| error.at(unit.module.global(chunk.id).offset))?;
     }
-    Ok(Dwarf { dies: tree.dies, ranges: tree.ranges })
+    Ok(tree.dies)
 }
 
 struct Tree<'a> {
     bodies: &'a dyn Bodies,
     dies: Vec<Die>,
-    ranges: Bytes,
     numbers: FxHashMap<EntryId, usize>,
     /// Entries that have a number, and are yet to be filled in.
     pending: Vec<(EntryId, usize)>,
@@ -166,7 +162,7 @@ impl Tree<'_> {
                 None => (ROOT, self.shared[&scope.entry]),
             };
             let mut die = parent;
-            if !scope.runs.is_empty() && (index == 0 || scope.call.is_some() || declares[index]) {
+            if scope.labels.is_some() && (index == 0 || scope.call.is_some() || declares[index]) {
                 die = self.instance(scope.entry, is_shared, parent)?;
                 self.cover(die, chunk.id, scope);
             }
@@ -174,7 +170,7 @@ impl Tree<'_> {
         }
         self.dies[holders[0].0].block(at::FRAME_BASE, &places::frame_base());
 
-        for variable in variables.iter().filter(|it| !scopes[it.scope as usize].runs.is_empty()) {
+        for variable in variables.iter().filter(|it| scopes[it.scope as usize].labels.is_some()) {
             let (parent, is_shared) = holders[variable.scope as usize];
             let die = self.instance(variable.entry, is_shared, parent)?;
             self.house(die, variable.home.as_ref());
@@ -185,15 +181,9 @@ impl Tree<'_> {
     /// Says which instructions belong to a scope.
     fn cover(&mut self, die: usize, function: GlobalId, scope: &Extent) {
         let die = &mut self.dies[die];
-        if let [[start, end]] = scope.runs[..] {
+        if let Some([start, end]) = scope.labels {
             die.address(at::LOW_PC, Label::code(function, start));
             die.address(at::HIGH_PC, Label::code(function, end));
-        } else {
-            die.section_offset(at::RANGES, ".debug_ranges", self.ranges.data.len());
-            for &label in scope.runs.as_flattened() {
-                self.ranges.address(Label::code(function, label));
-            }
-            self.ranges.extend(&[0; 16]);
         }
         if let Some(call) = scope.call {
             die.tag = tag::INLINED_CALL;
