@@ -20,7 +20,7 @@ define float @in_registers(i64 %texture, i64 %sampler) {
 ; ---- expected ----
 ;
 ; $ ptx-llc -mtriple=nvptx64-nvidia-nvcl -mcpu=sm_30 -mattr=+ptx42
-; separate_sampler.ll:11:3: error: `llvm.nvvm.tex.1d.v4f32.s32` needs hasPTX43, which sm_30 with PTX 4.2 does not meet
+; separate_sampler.ll:11:3: error: `llvm.nvvm.tex.1d.v4f32.s32` needs hasIndirectSamplers, which sm_30 with PTX 4.2 does not meet
 ;   %texel = call { float, float, float, float } @llvm.nvvm.tex.1d.v4f32.s32(i64 %texture, i64 %sampler,
 ;   ^
 ; help: pass -mattr=+ptx43
