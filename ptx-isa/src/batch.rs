@@ -21,11 +21,12 @@ struct Attempt {
 }
 
 pub fn judge(ptxas: &Ptxas, trials: &[Trial]) -> Result<Vec<Verdict>, String> {
-    let mut by_target = BTreeMap::<_, Vec<_>>::new();
-    for (trial, Trial { target, .. }) in trials.iter().enumerate() {
-        by_target.entry((target.sm, target.ptx)).or_default().push(Attempt { trial, kernel: 0 });
+    let mut by_header = BTreeMap::<_, Vec<_>>::new();
+    for (trial, Trial { target, kernels, .. }) in trials.iter().enumerate() {
+        let header = (target.sm, target.ptx, kernels[0].has_samplers);
+        by_header.entry(header).or_default().push(Attempt { trial, kernel: 0 });
     }
-    let batches = Mutex::new(by_target.values().flat_map(|all| all.chunks(BATCH_SIZE)));
+    let batches = Mutex::new(by_header.values().flat_map(|all| all.chunks(BATCH_SIZE)));
     let next_batch = || batches.lock().ok()?.next();
 
     thread::scope(|scope| {

@@ -1,10 +1,11 @@
 //! Runs `ptx-isa` as an author would.
 
-use std::fs;
+mod support;
+
 use std::path::Path;
 use std::process::Command;
 
-use tempfile::TempDir;
+use self::support::folder;
 
 const TINY: &str = r#"
 ptx 6.0, 7.0;
@@ -26,16 +27,6 @@ inst SUM(a: T, b: T, rnd: Round = none) -> (d: T) for T in [f32, f64] where rnd 
 const EXTENSION: &str = r#"
 inst DOUBLE(a: i32) -> (d: i32) { asm "add.s32 $d, $a, $a"; intrinsic my.double; requires hasSM70; }
 "#;
-
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 /// What a run prints: its results if it succeeds, and its errors if it exits with 1.
 fn run(folder: impl AsRef<Path>, args: &[&str]) -> Result<String, String> {

@@ -13,8 +13,8 @@ pub struct Bounds {
     pub highest: Vec<Target>,
     /// One version or one processor below each of the lowest.
     pub below: Vec<Target>,
-    /// The condition can be met, but on no target that the assembler knows.
-    pub is_beyond_assembler: bool,
+    /// Whether the assembler knows the lowest of all the targets, so that none is missing here.
+    pub is_complete: bool,
 }
 
 /// Whether `a` has all that `b` has, and more.
@@ -26,10 +26,9 @@ impl Bounds {
     pub fn of(targets: &Targets, condition: &Term, is_known: &dyn Fn(Target) -> bool) -> Bounds {
         let allowed = targets.all(condition);
         let known: Vec<_> = allowed.iter().copied().filter(|&target| is_known(target)).collect();
-        let by_processor = || known.chunk_by(|a, b| a.sm == b.sm);
-        let lowest = extremes(by_processor().map(|all| all[0]), exceeds);
-        let mut highest =
-            extremes(by_processor().map(|all| all[all.len() - 1]), |a, b| exceeds(b, a));
+        let lowest = lowest_of(&known);
+        let newest = known.chunk_by(|a, b| a.sm == b.sm).map(|all| all[all.len() - 1]);
+        let mut highest = extremes(newest, |a, b| exceeds(b, a));
         highest.retain(|target| !lowest.contains(target));
 
         let every = targets.all(&Term::TRUE);
@@ -45,13 +44,12 @@ impl Bounds {
                 }
             }
         }
-        Bounds {
-            is_beyond_assembler: known.is_empty() && !allowed.is_empty(),
-            lowest,
-            highest,
-            below,
-        }
+        Bounds { is_complete: lowest == lowest_of(&allowed), lowest, highest, below }
     }
+}
+
+fn lowest_of(targets: &[Target]) -> Vec<Target> {
+    extremes(targets.chunk_by(|a, b| a.sm == b.sm).map(|all| all[0]), exceeds)
 }
 
 /// The targets that no other one makes redundant.

@@ -10,7 +10,7 @@ const REGISTERS: [(&str, &str); 6] =
 
 /// What every module declares, on one line.
 const GLOBALS: &str = ".global .align 128 .b8 in_global[256]; \
-    .const .align 128 .b8 in_const[256]; \
+    .const .align 128 .b8 in_const[256]; .global .texref texture; .global .surfref surface; \
     .func (.param .align 128 .b8 y[256]) function(.param .align 128 .b8 x[256]) { ret; }";
 
 /// Something with a name.
@@ -22,6 +22,9 @@ pub enum Symbol {
     Local,
     KernelParam,
     CallParam,
+    Texture,
+    Sampler,
+    Surface,
     Function,
     Prototype,
     Label,
@@ -32,6 +35,7 @@ pub enum Symbol {
 
 impl Symbol {
     pub const LABELS: &[Symbol] = &[Symbol::Label, Symbol::JumpTable];
+    pub const HANDLES: &[Symbol] = &[Symbol::Texture, Symbol::Sampler, Symbol::Surface];
     pub const LISTS: &[Symbol] = &[Symbol::CallParam, Symbol::Prototype, Symbol::Nothing];
 
     /// The variables whose names can stand for an address in `space`.
@@ -56,6 +60,9 @@ impl Symbol {
             Symbol::Local => ("in_local", ".local .align 128 .b8 in_local[256];"),
             Symbol::KernelParam => ("parameter", ""),
             Symbol::CallParam => ("argument", ".param .align 128 .b8 argument[256];"),
+            Symbol::Texture => ("texture", ""),
+            Symbol::Sampler => ("sampler", ""),
+            Symbol::Surface => ("surface", ""),
             Symbol::Function => ("function", ""),
             Symbol::Prototype => (
                 "prototype",
@@ -90,8 +97,9 @@ impl Kernel {
         let Target { sm, ptx, .. } = target;
         let has_samplers = kernels.iter().any(|kernel| kernel.has_samplers);
         let option = if has_samplers { ", texmode_independent" } else { "" };
+        let sampler = if has_samplers { " .global .samplerref sampler;" } else { "" };
         let mut text =
-            format!(".version {ptx}\n.target {sm}{option}\n.address_size 64\n{GLOBALS}\n");
+            format!(".version {ptx}\n.target {sm}{option}\n.address_size 64\n{GLOBALS}{sampler}\n");
         for (number, kernel) in kernels.iter().enumerate() {
             let has_parameter = kernel.symbols.contains(&Symbol::KernelParam);
             let parameter = if has_parameter { ".param .align 64 .b8 parameter[256]" } else { "" };
@@ -130,6 +138,7 @@ impl Kernel {
         if !self.symbols.contains(&symbol) {
             self.symbols.push(symbol);
         }
+        self.has_samplers |= symbol == Symbol::Sampler;
         symbol.text().0.to_owned()
     }
 }

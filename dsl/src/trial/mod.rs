@@ -48,8 +48,10 @@ pub type Verdict = Result<(), String>;
 pub struct Plan {
     pub trials: Vec<Trial>,
     forms: usize,
-    /// The forms with a use that is allowed on no target that `ptxas` knows.
-    unjudged: FxHashSet<usize>,
+    /// How many forms need a target that `ptxas` does not know.
+    unjudged: usize,
+    /// How many others have a use whose lowest targets it does not all know.
+    partly_judged: usize,
     /// The forms for which no valid modifiers were found.
     unusable: Vec<usize>,
 }
@@ -97,14 +99,13 @@ impl Planner<'_> {
             self.plan.unusable.push(form.index);
         }
         let (mut seen_conditions, mut seen_spaces) = (FxHashSet::default(), FxHashSet::default());
+        let (earlier_trials, mut is_complete) = (self.plan.trials.len(), true);
         for constants in &combinations {
             let mut conditions = Conditions::default();
             conditions.inherit(&form.conditions, &|leaf| constants.get(leaf));
             let condition = conditions.all();
             let bounds = self.bounds(&condition);
-            if bounds.is_beyond_assembler {
-                self.plan.unjudged.insert(form.index);
-            }
+            is_complete &= bounds.is_complete;
             let requires = self.description.requires(&conditions);
             let mut add = |one: &Use<'_>, targets: &[Target], is_allowed| {
                 self.plan.trials.extend(targets.iter().map(|&target| Trial {
@@ -126,6 +127,11 @@ impl Planner<'_> {
             if !bounds.lowest.is_empty() && seen_spaces.insert(plain.spaces()) {
                 plain.variations().iter().for_each(|other| add(other, &bounds.lowest[..1], true));
             }
+        }
+        match (is_complete, self.plan.trials.len() > earlier_trials) {
+            (true, _) => {}
+            (false, true) => self.plan.partly_judged += 1,
+            (false, false) => self.plan.unjudged += 1,
         }
     }
 

@@ -125,6 +125,7 @@ impl<'a> Use<'a> {
         };
         let mut choices: Vec<_> = widths.into_iter().map(Filler::Register).collect();
         match (ty, space) {
+            _ if is_handle(shape) => choices.push(Filler::Symbol(Symbol::HANDLES)),
             (_, Some(space)) if shape.accepts == Accepts::Address || shape.kind.is_some() => {
                 let is_call =
                     self.form.inputs.iter().any(|input| input.shape.accepts == Accepts::Symbols);
@@ -142,8 +143,29 @@ impl<'a> Use<'a> {
         choices
     }
 
-    /// A kernel for each guess at what the symbols name.
+    /// The kernels of which one must assemble.
     pub fn kernels(&self, target: Target) -> Vec<Kernel> {
+        let mut kernels = self.guesses(target);
+        let handles: Vec<_> =
+            self.form.inputs.iter().filter(|input| is_handle(&input.shape)).collect();
+        match handles.len() {
+            0 => {}
+            1 => kernels.push(kernels[0].clone().with_samplers()),
+            // Old targets take a texture and its sampler only by name, which only a rule can say.
+            _ => {
+                let mut named = self.clone();
+                for Operand { shape, first, .. } in handles {
+                    named.fillers[*first as usize] = self.choices(shape).swap_remove(1);
+                }
+                kernels.extend(named.guesses(target));
+                kernels = kernels.into_iter().map(Kernel::with_samplers).collect();
+            }
+        }
+        kernels
+    }
+
+    /// A kernel for each guess at what the symbols name.
+    fn guesses(&self, target: Target) -> Vec<Kernel> {
         let mut kernels = Vec::new();
         for guess in 0..MAX_GUESSES {
             let mut printer =
@@ -158,14 +180,14 @@ impl<'a> Use<'a> {
             }
             kernels.push(printer.kernel.with_instruction(guard + &text));
         }
-        // An operand of a declared kind that is no address may be a sampler.
-        let is_handle =
-            |input: &Operand| input.shape.kind.is_some() && self.space(&input.shape).is_none();
-        if self.form.inputs.iter().any(is_handle) {
-            kernels.push(kernels[0].clone().with_samplers());
-        }
         kernels
     }
+}
+
+/// A declared kind of 64-bit operand that is no address stands for a texture, a sampler or a
+/// surface.
+fn is_handle(shape: &Shape) -> bool {
+    shape.kind.is_some() && shape.len() > 0 && shape.ty == Ty::Value(Type::I64.into())
 }
 
 struct Printer<'a> {

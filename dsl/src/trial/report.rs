@@ -18,7 +18,7 @@ const MAX_FINDINGS: usize = 5;
 pub struct Report {
     /// Warnings and then errors, with their source lines.
     pub findings: String,
-    /// One line of counts.
+    /// The counts of uses, forms and findings.
     pub summary: String,
     /// Whether there is no error.
     pub passed: bool,
@@ -67,9 +67,10 @@ impl Description {
             counted(shown.len() - warning_count, "error"),
             counted(warning_count, "warning"),
         );
-        if !plan.unjudged.is_empty() {
-            let forms = counted(plan.unjudged.len(), "form");
-            summary += &format!("; this ptxas cannot judge {forms}, in whole or in part");
+        if plan.unjudged + plan.partly_judged > 0 {
+            let (forms, others) = (counted(plan.unjudged, "form"), plan.partly_judged);
+            summary +=
+                &format!("\nthis ptxas cannot judge {forms}, and lacks a target for {others} more");
         }
         let findings = shown.into_iter().map(|text| text + "\n\n").collect();
         Report { findings, summary, passed: errors.is_empty() }
