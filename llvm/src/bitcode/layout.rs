@@ -89,7 +89,7 @@ fn unwrap(input: &[u8]) -> Result<(&[u8], usize)> {
             return Ok((&input[..(start + length) as usize], start as usize));
         }
     }
-    Err(Error::new("the bitcode is cut short or corrupt: it is not where its wrapper says").at(8))
+    bail!("the bitcode is cut short or corrupt: it is not where its wrapper says")
 }
 
 fn outer_blocks<'a>(

@@ -14,6 +14,8 @@ mod metadata;
 mod operators;
 mod record;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod types;
 mod values;
 
