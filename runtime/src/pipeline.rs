@@ -43,6 +43,8 @@ passes! {
     Legalize "legalize",
     /// Removes what nothing uses.
     DeadCode "dead-code",
+    /// Merges neighbouring loads and stores.
+    Vectorize "vectorize",
     /// Turns the IR into machine instructions.
     Select "select",
     /// Turns the arguments of jumps into moves.
@@ -90,8 +92,13 @@ pub fn compile(
     after.ir(Pass::Legalize, func)?;
     optimize::remove_dead_code(cx, func);
     after.ir(Pass::DeadCode, func)?;
+    if cx.optimize {
+        optimize::vectorize(cx, func);
+    }
+    after.ir(Pass::Vectorize, func)?;
     select::select(cx, func, machine)?;
     after.machine(Pass::Select, func, machine)?;
+    machine::protect_loop_params(func, machine);
     machine::sequence_copies(cx, func, machine)?;
     after.machine(Pass::Copies, func, machine)?;
     machine::lay_out(cx, machine);

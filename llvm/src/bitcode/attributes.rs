@@ -33,6 +33,7 @@ fn switch(key: u64) -> Option<Switch> {
         20 | 21 => Switch::ReadOnly,
         24 => Switch::SignExtend,
         34 => Switch::ZeroExtend,
+        14 => Switch::NoInline,
         37 => Switch::NoOptimize,
         43 => Switch::Convergent,
         _ => return None,

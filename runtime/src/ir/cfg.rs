@@ -3,16 +3,22 @@
 use super::{Block, Function};
 
 impl Function {
+    /// For each block, its index in [`Function::order`].
+    pub(crate) fn positions(&self) -> Vec<u32> {
+        let mut positions = vec![0; self.blocks.len()];
+        for (index, block) in (0..).zip(&self.order) {
+            positions[block.index()] = index;
+        }
+        positions
+    }
+
     /// Puts the blocks in reverse post-order, and drops those that cannot be reached. Every
     /// value is then defined before it is used.
     ///
     /// Successors that came earlier stay earlier, so a front end's layout mostly survives.
     pub fn sort_blocks(&mut self) {
         const VISITED: u32 = u32::MAX;
-        let mut position = vec![0; self.blocks.len()];
-        for (index, block) in self.order.iter().enumerate() {
-            position[block.index()] = index as u32;
-        }
+        let mut position = self.positions();
         let mut stack = vec![(self.order[0], false)];
         self.order.clear();
         while let Some((block, finished)) = stack.pop() {
@@ -77,10 +83,7 @@ pub struct Dominators {
 impl Dominators {
     pub fn new(func: &Function, predecessors: &Predecessors) -> Dominators {
         const UNKNOWN: u32 = u32::MAX;
-        let mut position = vec![UNKNOWN; func.blocks.len()];
-        for (index, block) in func.order.iter().enumerate() {
-            position[block.index()] = index as u32;
-        }
+        let position = func.positions();
         let mut parent = vec![UNKNOWN; func.order.len()];
         parent[0] = 0;
         let mut changed = true;

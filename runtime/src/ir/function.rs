@@ -222,6 +222,15 @@ impl Function {
         Some(self[value].ty.sign_extend(self[value].bits()?))
     }
 
+    /// Takes a legalised address apart into a value and a constant that is added to it.
+    #[inline]
+    pub(crate) fn base_and_offset(&self, address: Value) -> (Value, i64) {
+        match (self[address].op, self.args(address)) {
+            (Op::Add, &[base, offset]) if let Some(offset) = self.signed(offset) => (base, offset),
+            _ => (address, 0),
+        }
+    }
+
     /// Whether two values are certainly equal.
     #[inline]
     pub fn same(&self, a: Value, b: Value) -> bool {
@@ -358,6 +367,12 @@ impl Function {
     pub fn open(&mut self, block: Block) {
         self[block].code.start = self.code.len() as u32;
         self.order.push(block);
+    }
+
+    /// Where the open block begins in [`Function::code`].
+    #[inline]
+    pub(crate) fn open_block_start(&self) -> u32 {
+        self[self.order[self.order.len() - 1]].code.start
     }
 
     /// Appends an instruction to the open block.

@@ -1,11 +1,10 @@
 //! The mathematical functions that PTX lacks become calls of libdevice.
 
-use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Op, Type};
 
 use crate::context::Context;
 use crate::ir::{Build, Function, GlobalId, Inst, Value, Values};
-use crate::isa::Subject;
+use crate::optimize::is_legal;
 
 /// What libdevice calls an operation on `f32` or `f64`.
 pub fn library_name(op: Op, ty: Type) -> Option<String> {
@@ -23,11 +22,8 @@ pub fn library_name(op: Op, ty: Type) -> Option<String> {
 pub(super) fn callee(cx: Context<'_>, func: &mut Function, value: Value) -> Option<GlobalId> {
     let inst = func[value];
     let name = library_name(inst.op, inst.ty.element())?;
-    let has_pattern = |ty: Type| {
-        let operand = func.undef(ty);
-        let probe = func.create(inst.typed(ty), &[operand; 2][..func.args(value).len()]);
-        cx.rules.find(Phase::Legal, Subject::new(func, probe)).is_some()
-    };
+    let arity = func.args(value).len();
+    let has_pattern = |ty: Type| is_legal(cx, func, inst.typed(ty), &[ty; 2][..arity], 1);
     if [inst.ty.element(), computed_in(inst.ty)].into_iter().any(has_pattern) {
         return None;
     }

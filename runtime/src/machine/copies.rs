@@ -54,7 +54,7 @@ fn select_move(
 }
 
 pub fn sequence_copies(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Result<()> {
-    if machine.insts.iter().all(|inst| inst.opcode != Opcode::Copies) {
+    if machine.insts.iter().all(|inst| !inst.opcode.is_copies()) {
         return Ok(());
     }
     let insts = Vec::with_capacity(machine.insts.len() * 5 / 4);
@@ -67,7 +67,7 @@ pub fn sequence_copies(cx: Context<'_>, func: &mut Function, machine: &mut Machi
     for block in 0..machine.blocks.len() {
         let start = machine.insts.len();
         for inst in &insts[machine.blocks[block].insts.range()] {
-            if inst.opcode != Opcode::Copies {
+            if !inst.opcode.is_copies() {
                 machine.insts.push(*inst);
                 continue;
             }

@@ -1,10 +1,12 @@
 //! Machine code: instructions of the description, on virtual registers.
 
+mod arguments;
 mod copies;
 mod layout;
 
 use ptx_isel_tables::Type;
 
+pub use arguments::protect_loop_params;
 pub use copies::{Moves, sequence_copies};
 pub use layout::lay_out;
 
@@ -84,9 +86,17 @@ pub enum Opcode {
     Asm(u32),
     /// Copies that all happen at once. The operands are pairs of a destination and a source.
     Copies,
+    /// Such copies to the parameters of a block that is about to be jumped to.
+    Arguments(Block),
     /// An index into the function's frames.
     BeginCall(u32),
     EndCall,
+}
+
+impl Opcode {
+    pub fn is_copies(self) -> bool {
+        matches!(self, Opcode::Copies | Opcode::Arguments(_))
+    }
 }
 
 /// `@p` or `@!p`

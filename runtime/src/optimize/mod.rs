@@ -1,11 +1,15 @@
-//! Passes that make code smaller without changing what it is made of.
+//! Passes that make code better, and the folding that others share.
 
 mod dead_code;
 mod fold;
+mod probe;
 mod promote;
 mod prune;
+mod vectorize;
 
 pub use dead_code::remove_dead_code;
 pub use fold::fold;
+pub use probe::{is_legal, is_legal_access};
 pub use promote::promote_stack_slots;
 pub use prune::prune;
+pub use vectorize::vectorize;

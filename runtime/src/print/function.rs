@@ -158,7 +158,7 @@ impl Body<'_> {
             }
             Opcode::EndCall => put!(self.out, "\t}\n"),
             // Only a dump shows these.
-            Opcode::Copies => {
+            Opcode::Copies | Opcode::Arguments(_) => {
                 for at in 0..operands.len() {
                     put!(
                         self.out,

@@ -27,9 +27,16 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     machine.insts.clear();
     machine.operands.clear();
     machine.register_count = 0;
-    let registers = Registers::new(func);
-    let mut selector =
-        Selector { cx, func, machine, registers, moves: Moves::default(), unselectable: None };
+    let (registers, positions) = (Registers::new(func), func.positions());
+    let mut selector = Selector {
+        cx,
+        func,
+        machine,
+        registers,
+        moves: Moves::default(),
+        positions,
+        unselectable: None,
+    };
     for position in (0..selector.func.order.len()).rev() {
         selector.block(selector.func.order[position])?;
     }
@@ -48,15 +55,19 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     Ok(())
 }
 
-/// Gives each edge that passes values, and that is not its block's only one, a block of its own.
-/// The moves can then go there without affecting any other path.
+/// The arguments for both edges of a branch are passed before it. That cannot work if both lead to
+/// one block, nor for a jump table, so there each edge gets a block of its own to pass them in.
 fn split_edges(func: &mut Function) {
     let blocks = Vec::with_capacity(func.order.len());
     for block in std::mem::replace(&mut func.order, blocks) {
         func.order.push(block);
         func.origin = func[func.terminator(block)].origin;
         let edges = func[block].edges;
-        for index in edges.range().filter(|_| edges.len > 1) {
+        let is_ambiguous = match func.edges(block) {
+            [then, otherwise] => then.target == otherwise.target,
+            edges => edges.len() > 2,
+        };
+        for index in edges.range().filter(|_| is_ambiguous) {
             let edge = func.edges[index];
             if edge.args.len > 0 {
                 let (between, jump) =
@@ -76,6 +87,7 @@ struct Selector<'a> {
     machine: &'a mut Machine,
     registers: Registers,
     moves: Moves,
+    positions: Vec<u32>,
     /// The first instruction that has no pattern, which is the last to be met.
     unselectable: Option<Value>,
 }
@@ -133,9 +145,11 @@ impl Selector<'_> {
         let edges = self.func[block].edges;
         let [first, last] =
             [edges.start, edges.start + edges.len - 1].map(|at| self.func.edges[at as usize]);
-        if edges.len == 1 {
-            self.pass_args(first);
-        }
+        // A forward edge goes first, as a back edge may overwrite what it passes.
+        let is_back =
+            |edge: Edge| self.positions[edge.target.index()] <= self.positions[block.index()];
+        let in_order = if is_back(first) { [last, first] } else { [first, last] };
+        in_order[..edges.len.min(2) as usize].iter().for_each(|&edge| self.pass_args(edge));
         if self.func[terminator].op == Op::JumpTable && edges.len > 1 {
             let targets = self.func.edges(block).iter().map(|edge| edge.target).collect();
             let table = self.func.local(Local::JumpTable(targets), Type::SYMBOL);
@@ -164,7 +178,7 @@ impl Selector<'_> {
             }
         }
         if !copies.is_empty() {
-            self.machine.push(Opcode::Copies, None, &copies, self.func.origin);
+            self.machine.push(Opcode::Arguments(edge.target), None, &copies, self.func.origin);
         }
     }
 

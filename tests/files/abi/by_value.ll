@@ -49,11 +49,10 @@ define void @overaligned(ptr byval(%pair) align 512 %p) {
 ; {
 ;     .reg .b32 %r<3>;
 ;     .reg .b64 %rd<2>;
-;     .local .align 4 .b8 $L_stack1[8];
+;     .local .align 8 .b8 $L_stack1[8];
 ;     ld.param.b32 %r1, [$L_param0];
 ;     ld.param.b32 %r2, [$L_param0+4];
-;     st.local.b32 [$L_stack1], %r1;
-;     st.local.b32 [$L_stack1+4], %r2;
+;     st.local.v2.b32 [$L_stack1], {%r1, %r2};
 ;     cvta.local.u64 %rd1, $L_stack1;
 ;     {
 ;     .param .b64 $L_arg0;

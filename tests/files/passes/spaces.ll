@@ -32,20 +32,18 @@ done:
 ;     v3: i8 = load<weak, none, param, 1>($param2)
 ;     v4: i16 = anyext(v3)
 ;     v5: i16 = and(v4, 1)
-;     v6: i8 = trunc(v5)
-;     v7: i16 = zext(v6)
-;     v8: i1 = icmp<ne>(v7, 0)
+;     v6: i1 = icmp<ne>(v5, 0)
 ;     jump b1(@tile)
-; b1(v9: i32):
-;     v10: i32 = load<weak, none, shared, 4>(v9)
-;     v11: i32 = add(v9, 4)
-;     v12: i64 = zext(v11)
-;     v13: i64 = to_generic<shared>(v12)
-;     v14: i1 = icmp<ne>(v10, 0)
-;     branch(v14) b1(v11) b2
+; b1(v7: i32):
+;     v8: i32 = load<weak, none, shared, 4>(v7)
+;     v9: i32 = add(v7, 4)
+;     v10: i64 = zext(v9)
+;     v11: i64 = to_generic<shared>(v10)
+;     v12: i1 = icmp<ne>(v8, 0)
+;     branch(v12) b1(v9) b2
 ; b2:
-;     v15: i64 = select(v8, v0, v13)
-;     store<weak, none, generic, 4>(v15, 1)
+;     v13: i64 = select(v6, v0, v11)
+;     store<weak, none, generic, 4>(v13, 1)
 ;     store<weak, none, global, 4>(v1, 2)
 ;     store<weak, none, shared, 4>(v2, 3)
 ;     return

@@ -29,11 +29,9 @@ done:
 ;     bra.uni $L_1;
 ; $L_1:
 ;     setp.lt.u32 %p1, %r2, %r3;
-;     @%p1 bra $L_3;
-;     bra.uni $L_2;
-; $L_3:
 ;     copy %r2 = %r3, %r3 = %r2;
-;     bra.uni $L_1;
+;     @%p1 bra $L_1;
+;     bra.uni $L_2;
 ; $L_2:
 ;     st.param.b32 [$L_result], %r2;
 ;     ret;
@@ -42,12 +40,10 @@ done:
 ;     mov.b32 %r2, 1;
 ;     mov.b32 %r3, %r1;
 ; $L_1:
-;     setp.lt.u32 %p1, %r2, %r3;
-;     @!%p1 bra $L_2;
 ;     mov.b32 %r4, %r2;
+;     setp.lt.u32 %p1, %r4, %r3;
 ;     mov.b32 %r2, %r3;
 ;     mov.b32 %r3, %r4;
-;     bra.uni $L_1;
-; $L_2:
-;     st.param.b32 [$L_result], %r2;
+;     @%p1 bra $L_1;
+;     st.param.b32 [$L_result], %r4;
 ;     ret;

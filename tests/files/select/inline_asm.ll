@@ -19,13 +19,12 @@ define i32 @f(i32 %x, i1 %p) {
 ; )
 ; {
 ;     .reg .pred %p<2>;
-;     .reg .b16 %rs<4>;
+;     .reg .b16 %rs<3>;
 ;     .reg .b32 %r<4>;
 ;     ld.param.b32 %r1, [$L_param0];
 ;     ld.param.b8 %rs1, [$L_param1];
 ;     and.b16 %rs2, %rs1, 1;
-;     cvt.u16.u8 %rs3, %rs2;
-;     setp.ne.b16 %p1, %rs3, 0;
+;     setp.ne.b16 %p1, %rs2, 0;
 ;     mov.b32 %r2, %r1;
 ;     add.s32 %r2, %r2, 4;
 ;     @%p1 neg.s32 %r2, %r2; // $

@@ -41,10 +41,7 @@ define float @in_registers(i64 %texture, i64 %sampler) {
 ;     ld.param.b64 %rd1, [$L_param2];
 ;     mov.b32 %r1, 0;
 ;     tex.1d.v4.f32.s32 {%r2, %r3, %r4, %r5}, [$L_param0, $L_param1, {%r1}];
-;     st.global.b32 [%rd1], %r2;
-;     st.global.b32 [%rd1+4], %r3;
-;     st.global.b32 [%rd1+8], %r4;
-;     st.global.b32 [%rd1+12], %r5;
+;     st.global.v4.b32 [%rd1], {%r2, %r3, %r4, %r5};
 ;     ret;
 ; }
 ; .func (.param .b32 $L_result) in_registers(

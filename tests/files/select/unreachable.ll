@@ -24,11 +24,10 @@ meet:
 ; )
 ; {
 ;     .reg .pred %p<2>;
-;     .reg .b16 %rs<4>;
+;     .reg .b16 %rs<3>;
 ;     ld.param.b8 %rs1, [$L_param0];
 ;     and.b16 %rs2, %rs1, 1;
-;     cvt.u16.u8 %rs3, %rs2;
-;     setp.ne.b16 %p1, %rs3, 0;
+;     setp.ne.b16 %p1, %rs2, 0;
 ;     @!%p1 bra $L_2;
 ;     {
 ;     call.uni abandon, ();

@@ -7,6 +7,7 @@ use super::Legalizer;
 use super::reinterpret::{Piece, Pieces};
 use crate::Error;
 use crate::ir::{Build, Inst, Value, Values};
+use crate::optimize::is_legal_access;
 
 /// The most elements and the most bytes that any vector access has.
 const MAX_ELEMENTS: u32 = 8;
@@ -84,15 +85,7 @@ impl Legalizer<'_> {
     /// How many elements one access can move, within `room` aligned bytes.
     fn widest(&mut self, access: Inst, unit: Type, room: u32) -> u32 {
         let mut count = (room.min(MAX_BYTES) / unit.bytes()).min(MAX_ELEMENTS);
-        while count > 1 {
-            let types = [Type::I64, unit, unit, unit, unit, unit, unit, unit, unit];
-            let is_legal = match access.op {
-                Op::Store => self.would_be_legal(access, &types[..=count as usize], 0),
-                _ => self.would_be_legal(access.typed(unit), &types[..1], count as usize),
-            };
-            if is_legal {
-                break;
-            }
+        while count > 1 && !is_legal_access(self.cx, self.func, access, unit, count as usize) {
             count /= 2;
         }
         count

@@ -6,6 +6,7 @@
 //! (`parts`, `vector`, `memory`, `asm`) and those that need control flow (`atomic`, `transfer`,
 //! `loops`, `switch`).
 
+mod address;
 mod apply;
 mod asm;
 mod atomic;
@@ -14,19 +15,20 @@ mod loops;
 mod memory;
 mod parts;
 mod reinterpret;
+mod reuse;
 mod switch;
 mod transfer;
 mod vector;
 
 use ptx_isel_tables::layout::Phase;
-use ptx_isel_tables::{Op, Type};
+use ptx_isel_tables::{Effects, Op, Type};
 
 pub use asm::{Constraint, constraints};
 
 use crate::context::Context;
 use crate::ir::{Block, Build, Function, Inst, Local, Rewrite, Span, Value, Values, rewrite};
 use crate::isa::Subject;
-use crate::optimize::fold;
+use crate::optimize::{fold, is_legal};
 use crate::{Error, Result};
 
 /// How deep rules may nest. The checker rejects the cycles that it can see; this stops the rest.
@@ -44,12 +46,13 @@ pub fn legalize(cx: Context<'_>, func: &mut Function) -> Result<()> {
         func,
         packs_f32: false,
         may_see_stack: has_stack || !cx.is_kernel(),
+        recent: reuse::Recent::default(),
         depth: 0,
         value_limit: usize::MAX,
         error: None,
     };
     legalizer.packs_f32 =
-        legalizer.would_be_legal(Inst::new(Op::Fadd, Type::V2F32), &[Type::V2F32; 2], 1);
+        is_legal(cx, legalizer.func, Inst::new(Op::Fadd, Type::V2F32), &[Type::V2F32; 2], 1);
     rewrite(&mut legalizer)
 }
 
@@ -60,6 +63,7 @@ struct Legalizer<'a> {
     packs_f32: bool,
     /// A generic address may point into this thread's stack.
     may_see_stack: bool,
+    recent: reuse::Recent,
     depth: u32,
     value_limit: usize,
     /// Emitting cannot fail, so an error waits here until the instruction is done.
@@ -149,7 +153,7 @@ impl Legalizer<'_> {
             return combined;
         }
         if in_registers && self.is_legal(value) {
-            return self.keep(value);
+            return self.reuse(value).unwrap_or_else(|| self.keep(value));
         }
         match self.try_rules(Phase::Expand, value).or_else(|| self.last_resort(value)) {
             Some(expanded) => expanded,
@@ -203,22 +207,12 @@ impl Legalizer<'_> {
         }
     }
 
-    /// Constant offsets are summed at every level: a `.param` variable cannot be indexed.
-    fn pointer_add(&mut self, value: Value) -> Value {
-        let (base, offset) = (self.func.arg(value, 0), self.func.arg(value, 1));
-        if self.func[base].op == Op::Add
-            && self.func[value].ty.is_int()
-            && let (Some(first), Some(second)) =
-                (self.func.signed(self.func.arg(base, 1)), self.func.signed(offset))
-        {
-            return self.binary_int(
-                Op::Add,
-                self.func.arg(base, 0),
-                first.wrapping_add(second).into(),
-            );
-        }
-        self.func[value].op = Op::Add;
-        self.lower(value)
+    /// An equal value that the block has already. A copy is wanted for its own register.
+    #[inline]
+    fn reuse(&mut self, value: Value) -> Option<Value> {
+        let is_pure = self.cx.optimize && self.cx.effects(self.func, value) == Effects::NONE;
+        (is_pure && self.func[value].op != Op::Copy)
+            .then(|| self.recent.find_or_add(self.func, value))?
     }
 
     #[inline]
@@ -255,13 +249,5 @@ impl Legalizer<'_> {
     #[inline]
     fn is_legal(&self, value: Value) -> bool {
         self.cx.rules.find(Phase::Legal, Subject::new(self.func, value)).is_some()
-    }
-
-    /// Whether there is a pattern for an operation with such operands and so many results.
-    fn would_be_legal(&mut self, inst: Inst, args: &[Type], results: usize) -> bool {
-        let args: Values = args.iter().map(|&ty| self.func.undef(ty)).collect();
-        let probe = self.func.create(inst, &args);
-        (1..results).for_each(|_| _ = self.func.add_result(probe, inst.ty));
-        self.is_legal(probe)
     }
 }

@@ -4,6 +4,7 @@ use ptx_isel_tables::{IntCmp, Op, Type};
 
 use super::Legalizer;
 use crate::ir::{Block, Build, Edge, Inst, Span, Value, Values};
+use crate::optimize::is_legal;
 
 /// A table needs this many ranges, and one in this many of its entries must be a case.
 const MIN_TABLE_RANGES: usize = 4;
@@ -93,7 +94,9 @@ impl Legalizer<'_> {
         let is_dense =
             ranges.len() >= MIN_TABLE_RANGES && span < MAX_TABLE_SPARSITY * ranges.len() as i128;
         if is_dense
-            && self.would_be_legal(
+            && is_legal(
+                self.cx,
+                self.func,
                 Inst::new(Op::JumpTable, Type::VOID),
                 &[Type::I32, Type::SYMBOL],
                 0,

@@ -1,0 +1,49 @@
+//! Finds a pure operation that the open block has computed already.
+//!
+//! `ptxas` would find it too. Doing it here gives neighbouring accesses one base, and `ptxas` less
+//! to read. The table is a cache: a collision only loses a chance.
+
+use ptx_isel_tables::Word;
+
+use crate::ir::{Function, Value};
+
+const SLOTS: usize = 1 << 10;
+
+pub struct Recent {
+    /// Positions in the function's code, plus one.
+    slots: Box<[u32; SLOTS]>,
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Recent { slots: Box::new([0; SLOTS]) }
+    }
+}
+
+impl Recent {
+    /// An equal instruction in the open block. If there is none, `value` must be scheduled next.
+    #[inline]
+    pub fn find_or_add(&mut self, func: &Function, value: Value) -> Option<Value> {
+        let (inst, args) = (&func[value], func.args(value));
+        let mix = |hash: u32, word: u32| (hash.rotate_left(5) ^ word).wrapping_mul(0x9E37_79B9);
+        let key = |arg: Value| {
+            if func[arg].is_floating() { func[arg].attrs.to_word() ^ func[arg].data } else { arg.0 }
+        };
+        let hash =
+            args.iter().fold(mix(inst.op as u32, inst.data), |hash, &arg| mix(hash, key(arg)));
+        let slot = &mut self.slots[(hash >> (u32::BITS - SLOTS.ilog2())) as usize];
+        if *slot > func.open_block_start() {
+            let earlier = func.code[*slot as usize - 1];
+            let other = &func[earlier];
+            if (other.op, other.ty, other.attrs, other.data, other.flags)
+                == (inst.op, inst.ty, inst.attrs, inst.data, inst.flags)
+                && func.args(earlier).len() == args.len()
+                && func.args(earlier).iter().zip(args).all(|(&a, &b)| func.same(a, b))
+            {
+                return Some(earlier);
+            }
+        }
+        *slot = func.code.len() as u32 + 1;
+        None
+    }
+}
