@@ -9,6 +9,7 @@ mod value;
 use ptx_simulator::{Device, Grid, Result};
 
 use self::cursor::Cursor;
+pub use self::signature::Scalar;
 use self::signature::{Shape, Signature};
 use self::value::Values;
 

@@ -75,7 +75,7 @@ impl Shape {
             }
         };
         let stored = scalar.bits().div_ceil(8);
-        let align = stored.next_power_of_two().min(16);
+        let align = stored.next_power_of_two().min(32);
         let (fields, size) = (vec![(0, scalar)], stored.next_multiple_of(align));
         Ok(Shape { fields, size, align, is_scalar: true, ..Shape::default() })
     }

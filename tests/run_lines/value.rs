@@ -5,8 +5,9 @@ use ptx_simulator::Result;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 
+use super::Scalar;
 use super::cursor::Cursor;
-use super::signature::{Scalar, Shape};
+use super::signature::Shape;
 
 /// What fills the bits that no value defines.
 const JUNK: u8 = 0xA7;
