@@ -1,9 +1,11 @@
 //! What a program computes. `None` means that LLVM does not say.
 
+use std::ops::Range;
+
 use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
-use crate::operations::{Lane, Operation, to_host, wrapped};
+use crate::operations::{Lane, Operation, signed, to_host, wrapped};
 use crate::program::*;
 
 pub fn run(program: &Program, input: &State) -> Option<State> {
@@ -31,8 +33,8 @@ impl Evaluator<'_> {
                 let (values, ty) = (self.values(operands)?, operands[2].ty);
                 let (_, mut bytes) = packed(&values[2], ty)?.to_bytes_le();
                 bytes.resize(ty.bits() / 8, 0);
-                let start = address(*place, &values);
-                self.state.memory[start..][..bytes.len()].copy_from_slice(&bytes);
+                self.state.memory[covered(*place, ty, &values, operands[1].ty)?]
+                    .copy_from_slice(&bytes);
             }
             Statement::Switch(subject, cases, arms) => {
                 let subject = self.value(subject)?;
@@ -91,7 +93,7 @@ impl Evaluator<'_> {
                 mask.iter().map(|&lane| both[lane].clone()).collect()
             }
             Kind::Load(place) => {
-                let bytes = &self.state.memory[address(*place, &values)..][..ty.bits() / 8];
+                let bytes = &self.state.memory[covered(*place, *ty, &values, operands[1].ty)?];
                 unpacked(BigInt::from_bytes_le(Sign::Plus, bytes), *ty)
             }
             Kind::Call(callee) => {
@@ -104,10 +106,13 @@ impl Evaluator<'_> {
     }
 }
 
-fn address(place: Place, operands: &[Value]) -> usize {
-    let [area, index] = [0, 1].map(|at| operands[at][0].to_usize().unwrap());
-    let area = if area & 1 == 1 { 1 } else { area & 2 };
-    area * AREA_SIZE + (index & place.index_mask()) + place.offset
+/// The bytes of memory that an access of the type `ty` covers.
+fn covered(place: Place, ty: Type, operands: &[Value], index: Type) -> Option<Range<usize>> {
+    let area = operands[0][0].to_usize()?;
+    let area = if area & 1 == 1 { 1 } else { area & 2 } * AREA_SIZE;
+    let start = (signed(&operands[1][0], index.bits()) + place.offset).to_usize()?;
+    let end = start.saturating_add(ty.bits() / 8);
+    (start.is_multiple_of(place.align) && end <= AREA_SIZE).then(|| area + start..area + end)
 }
 
 pub fn is_nan(lane: &BigInt, ty: Type) -> bool {

@@ -83,7 +83,7 @@ impl Generator {
             let ty = self.some_type();
             self.variables.extend(Some(ty).filter(|&ty| is_passable(ty)));
         }
-        let mut body: Vec<_> = (0..statements).map(|_| self.statement(2)).collect();
+        let mut body = self.statements(statements, 2);
         body.push(Statement::Assign(0, self.expression(self.variables[0], EXPRESSION_DEPTH)));
         Function { variables: self.variables.clone(), body }
     }
@@ -97,7 +97,16 @@ impl Generator {
     }
 
     fn block(&mut self, depth: usize) -> Vec<Statement> {
-        (0..self.random.below(4)).map(|_| self.statement(depth)).collect()
+        let count = self.random.below(4);
+        self.statements(count, depth)
+    }
+
+    fn statements(&mut self, count: usize, depth: usize) -> Vec<Statement> {
+        let some = |_| match self.has_memory && self.random.one_in(10) {
+            true => self.neighbours(),
+            false => vec![self.statement(depth)],
+        };
+        (0..count).flat_map(some).collect()
     }
 
     fn statement(&mut self, depth: usize) -> Statement {
@@ -136,11 +145,55 @@ impl Generator {
     fn place(&mut self, depth: usize) -> (Place, [Expression; 2]) {
         let align = 1 << self.random.below(5);
         let place = Place { align, offset: self.random.below(32 / align) * align };
-        let operands = [(); 2].map(|()| match self.random.one_in(3) {
+        let area = match self.random.one_in(3) {
             true => self.expression(Type::integer(8), depth),
             false => splat(Type::integer(8), self.random.below(3)),
-        });
-        (place, operands)
+        };
+        let ty = Type::integer(*self.random.pick(&[8, 32, 32, 64]));
+        let index = limited("and", self.expression(ty, depth), 32 - align as i64);
+        if self.random.one_in(2) {
+            return (place, [area, index]);
+        }
+        // High bits that a constant cancels, which must stay in the index if the sum wraps.
+        let high = self.random.lane(ty.scalar) & BigInt::from(-32);
+        let moved = apply(named("xor"), ty, vec![index, splat(ty, high.clone())]);
+        let add = named(self.random.pick::<&str>(&["add nsw", "add nuw"]));
+        let index = apply(add, ty, vec![moved, splat(ty, place.offset - high)]);
+        let wide = self.converted(index, Type::integer(64)).expect("integers can be converted");
+        (Place { offset: 0, ..place }, [area, wide])
+    }
+
+    /// Loads and stores of neighbours, which invite the compiler to merge and so to move them.
+    fn neighbours(&mut self) -> Vec<Statement> {
+        let variable = self.random.below(self.variables.len());
+        let (ty, (first, operands)) = (self.variables[variable], self.place(0));
+        let alike: Vec<_> =
+            (0..self.variables.len()).filter(|&v| self.variables[v] == ty).collect();
+        let (mut statements, mut is_store) = (Vec::new(), self.random.one_in(2));
+        let count = if is_storable(ty) { 8 * MOST_ACCESSED_BYTES / ty.bits() } else { 0 };
+        for index in 0..count.min(6) {
+            let index = if self.random.one_in(5) { self.random.below(index + 1) } else { index };
+            let distance = index * ty.bits() / 8;
+            let align = 1 << (first.align | distance).trailing_zeros();
+            let (place, [area, index]) =
+                (Place { align, offset: first.offset + distance }, operands.clone());
+            let variable = *self.random.pick(&alike);
+            is_store ^= self.random.one_in(5);
+            statements.push(if is_store {
+                Statement::Store(place, [area, index, settled(self.expression(ty, 1))])
+            } else {
+                let add = if ty.is_float() { &operations::ON_FLOATS[0] } else { named("add") };
+                let old = node(ty, Kind::Variable(variable), []);
+                Statement::Assign(
+                    variable,
+                    apply(add, ty, vec![old, node(ty, Kind::Load(place), [area, index])]),
+                )
+            });
+            if self.random.one_in(6) {
+                statements.push(self.statement(0));
+            }
+        }
+        statements
     }
 
     fn expression(&mut self, ty: Type, depth: usize) -> Expression {

@@ -1,5 +1,6 @@
 //! Writes a program as a file test: LLVM IR, with run lines for what the evaluator gives.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use num_bigint::BigInt;
@@ -145,12 +146,15 @@ impl Display for Operand {
     }
 }
 
+#[derive(Default)]
 struct Printer {
     text: String,
     /// The value that each variable has here.
     variables: Vec<Operand>,
     label: String,
     names: usize,
+    /// The name of each instruction in this block, so that values get several uses.
+    computed: HashMap<String, String>,
 }
 
 impl Printer {
@@ -159,10 +163,9 @@ impl Printer {
         let parameter = |(index, &ty)| Operand { ty, text: format!("%p{index}") };
         let variables: Vec<_> = function.variables.iter().enumerate().map(parameter).collect();
         let parameters = list(&variables);
-        (
-            Printer { text: "entry:\n".into(), variables, label: "%entry".into(), names: 0 },
-            parameters,
-        )
+        let mut printer = Printer { variables, ..Printer::default() };
+        printer.open("%entry");
+        (printer, parameters)
     }
 
     fn name(&mut self) -> String {
@@ -175,14 +178,21 @@ impl Printer {
     }
 
     fn define(&mut self, instruction: String) -> String {
+        if let Some(name) = self.computed.get(&instruction) {
+            return name.clone();
+        }
         let name = self.name();
         self.line(format!("{name} = {instruction}"));
+        if !instruction.starts_with("load") {
+            self.computed.insert(instruction, name.clone());
+        }
         name
     }
 
     fn open(&mut self, label: &str) {
         self.text += &format!("{}:\n", &label[1..]);
         self.label = label.into();
+        self.computed.clear();
     }
 
     fn block(&mut self, block: &[Statement]) {
@@ -280,8 +290,7 @@ impl Printer {
                 },
             ),
         };
-        let index = self.define(format!("and {index}, {}", place.index_mask()));
-        let indexed = self.define(format!("getelementptr inbounds i8, ptr {base}, i8 {index}"));
+        let indexed = self.define(format!("getelementptr inbounds i8, ptr {base}, {index}"));
         let address = self.define(format!("getelementptr i8, ptr {indexed}, i64 {}", place.offset));
         format!("ptr {address}, align {}", place.align)
     }

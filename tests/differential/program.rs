@@ -64,18 +64,11 @@ pub enum Kind {
     Call(usize),
 }
 
-/// An address. Its two operands are an `i8` whose low bits choose the area, and an `i8` index.
+/// An address. Its two operands are an `i8` whose low bits choose the area, and a signed index.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub align: usize,
     pub offset: usize,
-}
-
-impl Place {
-    /// The bits of the index that count.
-    pub fn index_mask(self) -> usize {
-        32 - self.align
-    }
 }
 
 #[derive(Clone)]

@@ -152,7 +152,11 @@ impl<'s, 'a> Step<'s, 'a> {
             }
             Operand::Offset(ref base, offset) => {
                 let (space, address) = self.address(base)?;
-                (space, address.wrapping_add_signed(offset))
+                let width = match **base {
+                    Operand::Register(register) => self.function.register_widths[register],
+                    _ => 64,
+                };
+                (space, address.wrapping_add_signed(offset) & ones(width) as u64)
             }
             Operand::Register(register) => (None, self.thread.frame().registers[register] as u64),
             _ => (None, literal(operand, Type::untyped(64))? as u64),
