@@ -67,6 +67,12 @@ define <4 x i32> @lanes(<4 x i32> %a, i32 %b) {
   ret <4 x i32> %last
 }
 
+define i96 @odd_width(i96 %a) {
+  %small = add i96 %a, -5
+  %large = xor i96 %small, -18446744073709551617
+  ret i96 %large
+}
+
 define i1 @atomics(ptr addrspace(1) %p) {
   %old = atomicrmw umax ptr addrspace(1) @counter, i32 3 syncscope("block") monotonic
   %seen = load atomic i32, ptr addrspace(1) %p acquire, align 4

@@ -148,7 +148,7 @@ impl<'d> Decoder<'d> {
             (code::INTEGER, &[field]) if scalar.is_int() => Form::Bits(signed(field) as u64),
             (code::WIDE_INTEGER, _) if scalar.is_int() => {
                 let words = (0..length).map(|at| signed(record.get(at)) as u64);
-                Form::from_words(words.collect())
+                Form::from_words(words.collect(), scalar)
             }
             (code::FLOAT, &[low, high]) if scalar == Type::F128 => Form::Words(vec![low, high]),
             (code::FLOAT, &[bits]) if scalar.is_float() && length == 1 => Form::Bits(bits),

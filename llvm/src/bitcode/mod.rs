@@ -125,8 +125,10 @@ fn read_module<'a>(
     let body_numbers: Vec<_> = body_numbers.collect();
     let (expected, found) = (numbers.start, layout.bodies.len());
     ensure!(expected == found, "expected {expected} function bodies, found {found}");
-    let entities = globals.into_iter().map(|global| global.decode(&tables, &types, &mut budget));
-    let mut entities = entities.collect::<Result<Vec<_>>>()?;
+    let mut entities = Vec::with_capacity(globals.len());
+    for global in globals {
+        entities.push(global.decode(&tables, &types, &mut budget)?);
+    }
 
     let scope_names = scope_names(&layout)?;
     let index = Index::new(layout, tables, &mut entities)?;

@@ -209,9 +209,8 @@ impl Cursor<'_> {
         let code = match bits.fixed(self.width) {
             PLAIN_RECORD => {
                 let code = bits.variable(6);
-                for _ in 0..count(bits, 6)? {
-                    fields.push(bits.variable(6));
-                }
+                let count = count(bits, 6)?;
+                append(fields, count, || bits.variable(6));
                 code
             }
             number @ FIRST_ABBREVIATION.. => {
@@ -263,6 +262,12 @@ fn count(bits: &mut Bits<'_>, width: u64) -> Result<usize> {
         return Err(overrun());
     }
     Ok(count as usize)
+}
+
+/// Growing once keeps the buffer's bounds out of the loop.
+#[inline(always)]
+fn append(fields: &mut Vec<u64>, count: usize, read: impl FnMut() -> u64) {
+    fields.extend(std::iter::repeat_with(read).take(count));
 }
 
 /// Reads a block's header and skips the rest.
@@ -320,9 +325,8 @@ impl Abbreviation {
         match self.tail {
             Tail::None => {}
             Tail::Array(element) => {
-                for _ in 0..count(bits, 1)? {
-                    fields.push(element.read(bits));
-                }
+                let count = count(bits, 1)?;
+                append(fields, count, || element.read(bits));
             }
             Tail::Blob => {
                 let length = count(bits, 8)?;

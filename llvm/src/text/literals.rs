@@ -32,7 +32,7 @@ pub fn integer(text: &str, ty: Type) -> Option<Form<'static>> {
             words[top + 1..].fill(u64::MAX);
         }
     }
-    (!digits.is_empty()).then(|| Form::from_words(words))
+    (!digits.is_empty()).then(|| Form::from_words(words, ty))
 }
 
 /// Any of the ways to write a float.

@@ -1,7 +1,7 @@
 //! Constants, before they become instructions or the bytes of an initialiser.
 
 use ptx_isel_runtime::ir::GlobalId;
-use ptx_isel_tables::{Flags, FloatCmp, IntCmp, Op};
+use ptx_isel_tables::{Flags, FloatCmp, IntCmp, Op, Type};
 
 use super::Text;
 use super::types::Ty;
@@ -59,8 +59,12 @@ pub enum Cast {
 }
 
 impl Form<'_> {
-    /// An integer from all its words, of which there is at least one.
-    pub fn from_words(words: Vec<u64>) -> Self {
+    /// An integer from as many words as `ty` needs. Bits beyond its width do not count.
+    pub fn from_words(mut words: Vec<u64>, ty: Type) -> Self {
+        if let [_, .., top] = &mut words[..] {
+            let spare = ty.bits().wrapping_neg() % 64;
+            *top = ((*top << spare) as i64 >> spare) as u64;
+        }
         let extension = (words[0] as i64 >> 63) as u64;
         let is_short = words[1..].iter().all(|&word| word == extension);
         if is_short { Form::Bits(words[0]) } else { Form::Words(words) }
