@@ -39,6 +39,8 @@ passes! {
     Promote "promote",
     /// Finds the state spaces that generic addresses point into.
     Spaces "spaces",
+    /// Computes shared-memory addresses in 32 bits.
+    Shorten "shorten",
     /// Leaves only operations that some pattern can select, and applies `combine` rules.
     Legalize "legalize",
     /// Removes what nothing uses.
@@ -87,6 +89,10 @@ pub fn compile(
     after.ir(Pass::Promote, func)?;
     lower::infer_spaces(cx, func, &read_only);
     after.ir(Pass::Spaces, func)?;
+    if cx.optimize {
+        lower::shorten_shared_addresses(func);
+    }
+    after.ir(Pass::Shorten, func)?;
     lower::legalize(cx, func)?;
     optimize::prune(func);
     after.ir(Pass::Legalize, func)?;
@@ -99,6 +105,10 @@ pub fn compile(
     select::select(cx, func, machine)?;
     after.machine(Pass::Select, func, machine)?;
     machine::protect_loop_params(func, machine);
+    // A debugger needs each variable's register to hold nothing else.
+    if cx.optimize && func.debug.variables.is_empty() {
+        machine::coalesce(machine);
+    }
     machine::sequence_copies(cx, func, machine)?;
     after.machine(Pass::Copies, func, machine)?;
     machine::lay_out(cx, machine);

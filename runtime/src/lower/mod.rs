@@ -5,10 +5,12 @@ mod by_value;
 mod definitions;
 mod frame;
 mod legalize;
+mod shorten;
 mod spaces;
 
 pub use abi::abi;
 pub use definitions::{Body, Definition, definitions};
 pub use frame::frame;
 pub use legalize::{Constraint, constraints, legalize};
+pub use shorten::shorten_shared_addresses;
 pub use spaces::infer_spaces;

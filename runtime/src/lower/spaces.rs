@@ -157,7 +157,7 @@ impl Analysis<'_> {
         let fact = &mut self.facts[value.index()];
         match (self.func[value].op, self.func[value].symbol()) {
             (Op::Undef, _) => *fact = Fact::UNREACHED,
-            (_, Some(Symbol::Global(id))) if self.cx.is_kernel() => {
+            (_, Some(Symbol::Global(id))) => {
                 fact.is_read_only =
                     self.cx.unit.module.variable(id).is_some_and(|variable| variable.is_constant);
             }

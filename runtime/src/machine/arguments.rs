@@ -69,8 +69,9 @@ fn endangered(func: &Function, machine: &Machine) -> Vec<(usize, Reg)> {
             let head = position(target);
             // Going round an inner loop reaches earlier reads without passing the head.
             let is_within_inner_loop = open_heads.last() > Some(&head);
-            for operand in &machine.operands[operands.range()] {
-                match *operand {
+            for &[to, source] in machine.operands[operands.range()].as_chunks().0 {
+                match to {
+                    Operand::Def(param) if source == Operand::Use(param) => {}
                     Operand::Def(param)
                         if head <= index
                             && (is_within_inner_loop

@@ -1,12 +1,14 @@
 //! Machine code: instructions of the description, on virtual registers.
 
 mod arguments;
+mod coalesce;
 mod copies;
 mod layout;
 
 use ptx_isel_tables::Type;
 
 pub use arguments::protect_loop_params;
+pub use coalesce::coalesce;
 pub use copies::{Moves, sequence_copies};
 pub use layout::lay_out;
 
@@ -79,6 +81,16 @@ pub enum Operand {
     Implicit,
 }
 
+impl Operand {
+    #[inline]
+    pub fn register(self) -> Option<Reg> {
+        match self {
+            Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) => Some(reg),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
     Form(FormId),
@@ -143,6 +155,29 @@ impl Machine {
     #[inline]
     pub fn operands(&self, inst: &MachineInst) -> &[Operand] {
         &self.operands[inst.operands.range()]
+    }
+
+    /// Visits each register that an instruction mentions, and says whether it is written.
+    #[inline]
+    pub fn visit_registers(&self, inst: &MachineInst, mut visit: impl FnMut(Reg, bool)) {
+        inst.guard.into_iter().for_each(|guard| visit(guard.predicate, false));
+        for &operand in self.operands(inst) {
+            operand
+                .register()
+                .into_iter()
+                .for_each(|reg| visit(reg, !matches!(operand, Operand::Use(_))));
+        }
+    }
+
+    pub fn rename_registers(&mut self, new_number: impl Fn(u32) -> u32) {
+        for operand in &mut self.operands {
+            if let Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) = operand {
+                reg.number = new_number(reg.number);
+            }
+        }
+        for guard in self.insts.iter_mut().filter_map(|inst| inst.guard.as_mut()) {
+            guard.predicate.number = new_number(guard.predicate.number);
+        }
     }
 
     #[inline]

@@ -57,14 +57,7 @@ impl Registers {
         for &(alias, other) in self.aliases.iter().rev() {
             actual[alias as usize] = actual[other as usize];
         }
-        for operand in &mut machine.operands {
-            if let Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) = operand {
-                reg.number = actual[reg.number as usize];
-            }
-        }
-        for guard in machine.insts.iter_mut().filter_map(|inst| inst.guard.as_mut()) {
-            guard.predicate.number = actual[guard.predicate.number as usize];
-        }
+        machine.rename_registers(|number| actual[number as usize]);
     }
 }
 

@@ -16,7 +16,7 @@ define i32 @count(ptr %p) {
 ; )
 ; {
 ;     .reg .pred %p<2>;
-;     .reg .b32 %r<5>;
+;     .reg .b32 %r<3>;
 ;     .reg .b64 %rd<2>;
 ;     ld.param.b64 %rd1, [$L_param0];
 ;     isspacep.local %p1, %rd1;
@@ -24,12 +24,10 @@ define i32 @count(ptr %p) {
 ;     ld.b32 %r1, [%rd1];
 ;     add.s32 %r2, %r1, 1;
 ;     st.b32 [%rd1], %r2;
-;     mov.b32 %r3, %r1;
 ;     bra.uni $L_3;
 ; $L_2:
-;     atom.relaxed.sys.add.u32 %r4, [%rd1], 1;
-;     mov.b32 %r3, %r4;
+;     atom.relaxed.sys.add.u32 %r1, [%rd1], 1;
 ; $L_3:
-;     st.param.b32 [$L_result], %r3;
+;     st.param.b32 [$L_result], %r1;
 ;     ret;
 ; }

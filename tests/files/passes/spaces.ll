@@ -28,22 +28,23 @@ done:
 ; b0:
 ;     v0: i64 = load<weak, none, param, 8>($param0)
 ;     v1: i64 = from_generic<global>(v0)
-;     v2: i32 = load<weak, none, param, 4>($param1)
-;     v3: i8 = load<weak, none, param, 1>($param2)
-;     v4: i16 = anyext(v3)
-;     v5: i16 = and(v4, 1)
-;     v6: i1 = icmp<ne>(v5, 0)
+;     v2: i64 = to_generic<global>(v1)
+;     v3: i32 = load<weak, none, param, 4>($param1)
+;     v4: i8 = load<weak, none, param, 1>($param2)
+;     v5: i16 = anyext(v4)
+;     v6: i16 = and(v5, 1)
+;     v7: i1 = icmp<ne>(v6, 0)
 ;     jump b1(@tile)
-; b1(v7: i32):
-;     v8: i32 = load<weak, none, shared, 4>(v7)
-;     v9: i32 = add(v7, 4)
-;     v10: i64 = zext(v9)
-;     v11: i64 = to_generic<shared>(v10)
-;     v12: i1 = icmp<ne>(v8, 0)
-;     branch(v12) b1(v9) b2
+; b1(v8: i32):
+;     v9: i32 = load<weak, none, shared, 4>(v8)
+;     v10: i32 = add(v8, 4)
+;     v11: i64 = zext(v10)
+;     v12: i64 = to_generic<shared>(v11)
+;     v13: i1 = icmp<ne>(v9, 0)
+;     branch(v13) b1(v10) b2
 ; b2:
-;     v13: i64 = select(v6, v0, v11)
-;     store<weak, none, generic, 4>(v13, 1)
+;     v14: i64 = select(v7, v2, v12)
+;     store<weak, none, generic, 4>(v14, 1)
 ;     store<weak, none, global, 4>(v1, 2)
-;     store<weak, none, shared, 4>(v2, 3)
+;     store<weak, none, shared, 4>(v3, 3)
 ;     return

@@ -38,12 +38,11 @@ done:
 ; // swap after layout
 ;     ld.param.b32 %r1, [$L_param0];
 ;     mov.b32 %r2, 1;
-;     mov.b32 %r3, %r1;
 ; $L_1:
-;     mov.b32 %r4, %r2;
-;     setp.lt.u32 %p1, %r4, %r3;
-;     mov.b32 %r2, %r3;
-;     mov.b32 %r3, %r4;
+;     mov.b32 %r3, %r2;
+;     setp.lt.u32 %p1, %r3, %r1;
+;     mov.b32 %r2, %r1;
+;     mov.b32 %r1, %r3;
 ;     @%p1 bra $L_1;
-;     st.param.b32 [$L_result], %r4;
+;     st.param.b32 [$L_result], %r3;
 ;     ret;

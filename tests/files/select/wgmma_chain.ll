@@ -38,7 +38,7 @@ declare <4 x float> @ptx.wgmma.wait_group.v4f32(<4 x float>, i32)
 ; )
 ; {
 ;     .reg .pred %p<4>;
-;     .reg .b32 %r<12>;
+;     .reg .b32 %r<7>;
 ;     .reg .b64 %rd<4>;
 ;     ld.param.b64 %rd1, [$L_param0];
 ;     ld.param.b64 %rd2, [$L_param1];
@@ -50,26 +50,17 @@ declare <4 x float> @ptx.wgmma.wait_group.v4f32(<4 x float>, i32)
 ;     mov.b32 %r5, 0f00000000;
 ;     mov.b32 %r6, 0f00000000;
 ; $L_1:
-;     mov.b32 %r7, %r3;
-;     mov.b32 %r8, %r4;
-;     mov.b32 %r9, %r5;
-;     mov.b32 %r10, %r6;
 ;     wgmma.fence.sync.aligned;
 ;     mov.pred %p1, 1;
-;     wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%r7, %r8, %r9, %r10}, %rd2, %rd3, %p1, 1, 1, 0, 0;
+;     wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%r3, %r4, %r5, %r6}, %rd2, %rd3, %p1, 1, 1, 0, 0;
 ;     mov.pred %p2, 1;
-;     wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%r7, %r8, %r9, %r10}, %rd3, %rd2, %p2, -1, 1, 0, 1;
+;     wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%r3, %r4, %r5, %r6}, %rd3, %rd2, %p2, -1, 1, 0, 1;
 ;     wgmma.commit_group.sync.aligned;
 ;     wgmma.wait_group.sync.aligned 0;
-;     add.s32 %r11, %r2, 1;
-;     setp.lt.s32 %p3, %r11, %r1;
-;     mov.b32 %r2, %r11;
-;     mov.b32 %r3, %r7;
-;     mov.b32 %r4, %r8;
-;     mov.b32 %r5, %r9;
-;     mov.b32 %r6, %r10;
+;     add.s32 %r2, %r2, 1;
+;     setp.lt.s32 %p3, %r2, %r1;
 ;     @%p3 bra $L_1;
-;     st.global.v4.b32 [%rd1], {%r7, %r8, %r9, %r10};
+;     st.global.v4.b32 [%rd1], {%r3, %r4, %r5, %r6};
 ;     ret;
 ; }
 ;

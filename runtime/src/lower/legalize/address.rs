@@ -25,6 +25,12 @@ impl Legalizer<'_> {
                 .split_index(offset, ty, None, MAX_DEPTH)
                 .map_or((Some(offset), 0), |(rest, constant)| (Some(rest), constant)),
         };
+        // A symbol cannot be added to, and one move serves every address in the block.
+        let root = if index.is_some() && self.func[root].op == Op::Symbol {
+            self.unary(Op::Copy, root)
+        } else {
+            root
+        };
         if root == base && index.is_none_or(|index| index == offset) {
             return self.lower(value);
         }

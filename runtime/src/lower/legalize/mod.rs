@@ -207,12 +207,11 @@ impl Legalizer<'_> {
         }
     }
 
-    /// An equal value that the block has already. A copy is wanted for its own register.
+    /// An equal value that the block has already.
     #[inline]
     fn reuse(&mut self, value: Value) -> Option<Value> {
         let is_pure = self.cx.optimize && self.cx.effects(self.func, value) == Effects::NONE;
-        (is_pure && self.func[value].op != Op::Copy)
-            .then(|| self.recent.find_or_add(self.func, value))?
+        is_pure.then(|| self.recent.find_or_add(self.func, value))?
     }
 
     #[inline]
