@@ -108,6 +108,7 @@ pub fn compile(
     // A debugger needs each variable's register to hold nothing else.
     if cx.optimize && func.debug.variables.is_empty() {
         machine::coalesce(machine);
+        machine::coalesce_updates(func, machine);
     }
     machine::sequence_copies(cx, func, machine)?;
     after.machine(Pass::Copies, func, machine)?;

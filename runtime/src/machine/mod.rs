@@ -4,6 +4,7 @@ mod arguments;
 mod coalesce;
 mod copies;
 mod layout;
+mod updates;
 
 use ptx_isel_tables::Type;
 
@@ -11,6 +12,7 @@ pub use arguments::protect_loop_params;
 pub use coalesce::coalesce;
 pub use copies::{Moves, sequence_copies};
 pub use layout::lay_out;
+pub use updates::coalesce_updates;
 
 use crate::ir::{Block, Origin, Span, Symbol};
 use crate::isa::FormId;
