@@ -130,14 +130,26 @@ impl Encoder<'_> {
             Phase::Legal => (&[][..], &[][..], self.writer.str("")),
             _ => (&rule.steps[..], &rule.results[..], self.origin(rule.span)),
         };
+        let is_in_order = (0..).zip(results).all(|(at, result)| result.source == Source::Temp(at));
+        let is_direct =
+            is_in_order && matches!(steps, [only] if self.result_count(only) == results.len());
         let entry = layout::Rule {
             checks,
             needs,
             steps: self.list(steps, |this, step| this.step(step, variant)),
-            results: self.args(results, variant),
+            results: (!is_direct).then(|| self.args(results, variant)),
             origin,
         };
         self.writer.add(entry)
+    }
+
+    fn result_count(&self, step: &Step) -> usize {
+        match step {
+            Step::Inst { form, .. } => {
+                self.model.forms[*form].results().map(|result| result.shape.len() as usize).sum()
+            }
+            Step::Op { operation, .. } => operation.op.signature().results.unwrap_or(1),
+        }
     }
 
     fn origin(&mut self, span: Span) -> Str {
@@ -206,6 +218,11 @@ impl Encoder<'_> {
                 }
             }
             Source::Temp(first) => layout::Arg::Temps { first: *first, count: 1 },
+            Source::Const(Term::Int(value))
+                if let (Ok(value), Some(ty)) = (i32::try_from(*value), arg.ty.known_type()) =>
+            {
+                layout::Arg::Known { value: value as u32, ty }
+            }
             Source::Const(value) => layout::Arg::Const {
                 value: self.expr(&variant.term(value)),
                 ty: self.expr(&variant.term(&arg.ty)),

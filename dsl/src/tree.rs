@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ptx_isel_tables::layout::{self, Case, Node, Tree};
-use ptx_isel_tables::{Ref, Writer};
+use ptx_isel_tables::{Class, Query, Ref, Writer};
 use rustc_hash::FxHashMap;
 
 use crate::model::Test;
@@ -49,9 +49,13 @@ impl Builder<'_> {
             None => self.switch(undecided),
         };
         for (at, _) in remaining.into_iter().rev() {
-            tree = Some(
-                self.writer.add(Node::Try { rule: self.candidates[at].rule, otherwise: tree }),
-            );
+            let Candidate { rule, is_unconditional, .. } = self.candidates[at];
+            let node = if is_unconditional {
+                Node::Accept { rule }
+            } else {
+                Node::Try { rule, otherwise: tree }
+            };
+            tree = Some(self.writer.add(node));
         }
         tree
     }
@@ -89,8 +93,14 @@ impl Builder<'_> {
             .into_iter()
             .map(|answer| Case { answer: answer as u32, next: given(Some(answer)) });
         let cases: Vec<_> = cases.filter(|case| case.next != otherwise).collect();
-        let cases = self.writer.list(&cases);
-        let tree = Some(self.writer.add(Node::Switch { query, path, cases, otherwise }));
+        let node = if query == Query::Class {
+            let mut next = vec![otherwise; Class::ALL.len()];
+            cases.iter().for_each(|case| next[case.answer as usize] = case.next);
+            Node::ByClass { path, next: self.writer.list(&next) }
+        } else {
+            Node::Switch { query, path, cases: self.writer.list(&cases), otherwise }
+        };
+        let tree = Some(self.writer.add(node));
         self.built.insert(remaining, tree);
         tree
     }

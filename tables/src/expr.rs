@@ -182,12 +182,16 @@ impl Tables<'_> {
     pub fn eval(self, expr: Ref<Expr>, leaf: &impl Fn(Expr) -> i128) -> i128 {
         match self.get(expr) {
             Expr::Int { low, high } => (i64::from(high) << 32 | i64::from(low)).into(),
-            _ => self.eval_compound(expr, leaf),
+            compound @ (Expr::Unary { .. }
+            | Expr::Binary { .. }
+            | Expr::If { .. }
+            | Expr::Map { .. }) => self.eval_compound(compound, leaf),
+            other => leaf(other),
         }
     }
 
-    fn eval_compound(self, expr: Ref<Expr>, leaf: &impl Fn(Expr) -> i128) -> i128 {
-        match self.get(expr) {
+    fn eval_compound(self, expr: Expr, leaf: &impl Fn(Expr) -> i128) -> i128 {
+        match expr {
             Expr::Unary { op, a } => op.apply(self.eval(a, leaf)),
             Expr::Binary { op, a, b } => match (op, self.eval(a, leaf)) {
                 (BinaryOp::And, 0) => 0,

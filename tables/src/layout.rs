@@ -61,6 +61,10 @@ record! {
         0 => Switch { query: Query, path: Path, cases: List<Case>, otherwise: Tree },
         /// The shape of this rule matches; it applies if its conditions hold.
         1 => Try { rule: Ref<Rule>, otherwise: Tree },
+        /// A switch on a type's [`Class`](crate::Class), which nearly every tree begins with.
+        2 => ByClass { path: Path, next: List<Tree> },
+        /// This rule applies.
+        3 => Accept { rule: Ref<Rule> },
     }
 }
 
@@ -77,8 +81,8 @@ record! {
         checks: List<Check>,
         needs: List<Need>,
         steps: List<Step>,
-        /// What replaces each result of the root.
-        results: List<Arg>,
+        /// What replaces each result of the root; `None` if the temporaries do, in order.
+        results: Option<List<Arg>>,
         /// `file:line`
         origin: Str,
     }
@@ -142,6 +146,8 @@ record! {
         1 => Operands { first: u32, count: u32 },
         2 => Temps { first: u32, count: u32 },
         3 => Const { value: Ref<Expr>, ty: Ref<Expr> },
+        /// A constant that needs no evaluating, as most modifiers are. It is sign-extended.
+        4 => Known { value: u32, ty: Type },
     }
 }
 

@@ -17,6 +17,13 @@ fn routes(
             let here = (asked.to_vec(), tables.str(tables.get(rule).origin).to_owned());
             [vec![here], routes(tables, otherwise, asked)].concat()
         }
+        Some(Node::Accept { rule }) => {
+            vec![(asked.to_vec(), tables.str(tables.get(rule).origin).to_owned())]
+        }
+        Some(Node::ByClass { path, next }) => {
+            let asked = [asked, &[(Query::Class, path)]].concat();
+            tables.iter(next).flat_map(|next| routes(tables, next, &asked)).collect()
+        }
         Some(Node::Switch { query, path, cases, otherwise }) => {
             let asked = [asked, &[(query, path)]].concat();
             let branches = tables.iter(cases).map(|case| case.next).chain([otherwise]);

@@ -76,7 +76,7 @@ impl Rules<'_> {
         let (mut unmet, mut failed) = (Vec::<Vec<&str>>::new(), None);
         for phase in [Phase::Select, Phase::Expand] {
             self.trees(phase, subject, |layer, tree| {
-                layer.walk(tree, subject, |rule| {
+                layer.walk(tree, subject, |rule, _| {
                     let (tables, rule) = (layer.tables, layer.tables.get(rule));
                     match tables
                         .iter(rule.checks)

@@ -60,35 +60,41 @@ impl<'a> Rules<'a> {
     }
 
     /// The best rule of the newest layer that has one.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, phase: Phase, subject: Subject<'_>) -> Option<Match<'_>> {
+        let op = subject.func[subject.root].op;
+        if let ([only], false) = (&self.layers[..], op == Op::Intrinsic) {
+            return self.find_in(
+                only,
+                only.tables.item(only.trees, phase.tree_index(op))?,
+                subject,
+            );
+        }
         self.trees(phase, subject, |layer, tree| self.find_in(layer, tree, subject))
     }
 
-    #[inline]
     pub fn find_in<'r>(
         &'r self,
         layer: &'r Layer<'r>,
         tree: Ref<Node>,
         subject: Subject<'_>,
     ) -> Option<Match<'r>> {
-        layer.walk(tree, subject, |rule| {
-            let Rule { checks, needs, .. } = layer.tables.get(rule);
-            let applies = layer.tables.iter(needs).all(|need| self.is_met(layer, need, subject))
-                && layer
-                    .tables
-                    .iter(checks)
-                    .all(|check| self.eval(layer, check.test, subject) != 0);
-            if applies {
-                ControlFlow::Break(Match { layer, rule })
-            } else {
-                ControlFlow::Continue(())
+        layer.walk(tree, subject, |rule, is_certain| {
+            match is_certain || self.holds(layer, rule, subject) {
+                true => ControlFlow::Break(Match { layer, rule }),
+                false => ControlFlow::Continue(()),
             }
         })
     }
 
+    #[inline(never)]
+    fn holds(&self, layer: &Layer<'_>, rule: Ref<Rule>, subject: Subject<'_>) -> bool {
+        let Rule { checks, needs, .. } = layer.tables.get(rule);
+        layer.tables.iter(needs).all(|need| self.is_met(layer, need, subject))
+            && layer.tables.iter(checks).all(|check| self.eval(layer, check.test, subject) != 0)
+    }
+
     /// Offers `search` the subject's tree in each layer, newest first, until it finds something.
-    #[inline]
     pub(super) fn trees<'r, T>(
         &'r self,
         phase: Phase,
@@ -169,23 +175,32 @@ impl Layer<'_> {
         FormId(self.index << LAYER_SHIFT | form.to_word())
     }
 
-    /// Offers `visit` the rules whose shape the subject has, best first, until it breaks.
-    #[inline]
+    /// Offers `visit` the rules whose shape the subject has, best first, until it breaks. It
+    /// is also told whether a rule is free of conditions.
+    #[inline(always)]
     pub(super) fn walk<T>(
         &self,
         mut node: Ref<Node>,
         subject: Subject<'_>,
-        mut visit: impl FnMut(Ref<Rule>) -> ControlFlow<T>,
+        mut visit: impl FnMut(Ref<Rule>, bool) -> ControlFlow<T>,
     ) -> Option<T> {
         loop {
             node = match self.tables.get(node) {
+                Node::ByClass { path, next } => {
+                    self.tables.item(next, subject.func[subject.at(path)].ty.class() as usize)?
+                }
                 Node::Switch { query, path, cases, otherwise } => {
-                    let answer = i32::try_from(subject.answer(query, subject.at(path))).ok();
+                    let value = subject.at(path);
+                    let answer = match query {
+                        Query::Op => Some(subject.func[value].op as i32),
+                        _ => i32::try_from(subject.answer(query, value)).ok(),
+                    };
                     let case =
                         self.tables.iter(cases).find(|case| Some(case.answer as i32) == answer);
                     case.map_or(otherwise, |case| case.next)?
                 }
-                Node::Try { rule, otherwise } => match visit(rule) {
+                Node::Accept { rule } => return visit(rule, true).break_value(),
+                Node::Try { rule, otherwise } => match visit(rule, false) {
                     ControlFlow::Break(found) => return Some(found),
                     ControlFlow::Continue(()) => otherwise?,
                 },

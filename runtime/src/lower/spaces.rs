@@ -7,6 +7,8 @@
 use ptx_isel_tables::layout::ArgType;
 use ptx_isel_tables::{Attr, Flag, Op, Ordering, Space, Type};
 
+use smallvec::SmallVec;
+
 use crate::context::Context;
 use crate::ir::{Block, Build, Driver, Function, Rewrite, Span, Symbol, Value, Values, rewrite};
 use crate::{IntrinsicId, Result};
@@ -49,33 +51,34 @@ pub fn infer_spaces(cx: Context<'_>, func: &mut Function, read_only: &[Value]) {
 }
 
 /// The operands of an access that are addresses, with the attribute that names the space of each.
-fn addresses(cx: Context<'_>, func: &Function, value: Value) -> [Option<(usize, Attr)>; 2] {
+#[inline(always)]
+fn addresses(cx: Context<'_>, func: &Function, value: Value) -> SmallVec<[(usize, Attr); 2]> {
+    let both = [(0, Attr::Space), (1, Attr::SourceSpace)];
     match func[value].op {
         Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::Memset => {
-            [Some((0, Attr::Space)), None]
+            SmallVec::from_buf_and_len(both, 1)
         }
-        Op::Memcpy | Op::Memmove => [Some((0, Attr::Space)), Some((1, Attr::SourceSpace))],
-        Op::Intrinsic => {
-            let (tables, intrinsic) = cx.unit.isa.intrinsic(IntrinsicId(func[value].data));
-            if intrinsic.spaces == 0
-                || tables.iter(intrinsic.results).any(|result| result.ty == ArgType::AnyPointer)
-            {
-                return [None; 2];
-            }
-            let types = tables
-                .iter(intrinsic.params)
-                .flat_map(|p| std::iter::repeat_n(p.ty, p.count as usize));
-            let mut pointers = types.enumerate().filter(|(_, ty)| *ty == ArgType::AnyPointer);
-            [
-                pointers
-                    .next()
-                    .filter(|_| pointers.next().is_none())
-                    .map(|(at, _)| (at, Attr::Space)),
-                None,
-            ]
-        }
-        _ => [None; 2],
+        Op::Memcpy | Op::Memmove => SmallVec::from_buf(both),
+        Op::Intrinsic => overloaded_pointer(cx, IntrinsicId(func[value].data))
+            .map(|at| (at, Attr::Space))
+            .into_iter()
+            .collect(),
+        _ => SmallVec::new(),
     }
+}
+
+/// The one argument of an intrinsic that can point into several spaces, if no result follows it.
+fn overloaded_pointer(cx: Context<'_>, id: IntrinsicId) -> Option<usize> {
+    let (tables, intrinsic) = cx.unit.isa.intrinsic(id);
+    if intrinsic.spaces == 0
+        || tables.iter(intrinsic.results).any(|result| result.ty == ArgType::AnyPointer)
+    {
+        return None;
+    }
+    let types =
+        tables.iter(intrinsic.params).flat_map(|p| std::iter::repeat_n(p.ty, p.count as usize));
+    let mut pointers = types.enumerate().filter(|(_, ty)| *ty == ArgType::AnyPointer);
+    pointers.next().filter(|_| pointers.next().is_none()).map(|(at, _)| at)
 }
 
 struct Analysis<'a> {
@@ -109,7 +112,7 @@ impl Analysis<'_> {
 
     fn instruction(&mut self, value: Value, gets_global_pointers: bool) {
         let (func, inst) = (self.func, &self.func[value]);
-        for (position, attr) in addresses(self.cx, func, value).into_iter().flatten() {
+        for &(position, attr) in addresses(self.cx, func, value).as_slice() {
             let address = func.arg(value, position);
             self.seed(address);
             self.facts[address.index()].is_address |=
@@ -286,10 +289,14 @@ impl Rewrite for Narrower<'_> {
     }
 
     fn instruction(&mut self, value: Value) -> Result<()> {
-        for (position, attr) in addresses(self.cx, self.func, value).into_iter().flatten() {
+        for &(position, attr) in addresses(self.cx, self.func, value).as_slice() {
             self.narrow_access(value, position, attr);
         }
         let inst = self.func[value];
+        if !matches!(inst.op, Op::PtrAdd | Op::Select | Op::Load | Op::FromGeneric) {
+            self.func.schedule(value);
+            return Ok(());
+        }
         match (inst.op, self.new_space(value)) {
             (Op::PtrAdd | Op::Select | Op::Load, Some(space)) => {
                 let (mut args, pointer) =

@@ -5,7 +5,7 @@ use ptx_isel_tables::{List, Type};
 
 use super::debug::{self, Lines, Suffix};
 use super::names::LOCAL_PREFIX;
-use super::text::{Hex, put};
+use super::text::{self, Hex, put};
 use super::{Chunk, header};
 use crate::Result;
 use crate::context::Context;
@@ -249,7 +249,7 @@ impl Body<'_> {
             self.counts[reg.class as usize] += 1;
             *number = self.counts[reg.class as usize];
         }
-        put!(self.out, REGISTERS[reg.class as usize].1, *number);
+        text::short_name(self.out, REGISTERS[reg.class as usize].1, *number);
     }
 
     fn symbol(&mut self, symbol: Symbol) {

@@ -73,3 +73,23 @@ macro_rules! put {
     }};
 }
 pub(super) use put;
+
+/// A prefix of up to three bytes and a number. Registers are most of the output, and one store of
+/// a fixed size is several times faster than two copies of unknown ones.
+#[inline]
+pub fn short_name(out: &mut Vec<u8>, prefix: &str, mut number: u32) {
+    let (mut packed, mut len) = (0u128, prefix.len());
+    loop {
+        (packed, number, len) =
+            (packed << 8 | u128::from(b'0' + (number % 10) as u8), number / 10, len + 1);
+        if number == 0 {
+            break;
+        }
+    }
+    let (packed, end) = (
+        prefix.bytes().rev().fold(packed, |packed, byte| packed << 8 | u128::from(byte)),
+        out.len() + len,
+    );
+    out.extend_from_slice(&packed.to_le_bytes());
+    out.truncate(end);
+}

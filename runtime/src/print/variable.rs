@@ -51,14 +51,13 @@ pub fn variable(
     let in_words = !relocations.is_empty()
         && size % 8 == 0
         && relocations.iter().all(|r| r.size == 8 && r.offset % 8 == 0);
-    let unit_size = if in_words { 8 } else { 1 };
-    let ty = if in_words {
-        " .u64 "
-    } else if relocations.is_empty() {
-        " .b8 "
-    } else {
-        " .u8 "
+    // Wider elements make less text, for us and for `ptxas`.
+    let unit_size = match relocations {
+        [] if initializer.is_some() => 1 << (size | u64::from(align) | 8).trailing_zeros(),
+        _ if in_words => 8,
+        _ => 1,
     };
+    let ty = [" .u8 ", " .u16 ", " .u32 ", " .u64 "][u32::ilog2(unit_size) as usize];
     put!(out, " .align ", align.max(unit_size), ty, name);
     match size / u64::from(unit_size) {
         0 if global.linkage == Linkage::Extern => put!(out, "[]"),

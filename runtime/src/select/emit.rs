@@ -24,7 +24,7 @@ type Inputs = SmallVec<[Input; 8]>;
 struct Application<'a> {
     found: Match<'a>,
     root: Value,
-    results: List<Arg>,
+    results: Option<List<Arg>>,
     temps: Operands,
 }
 
@@ -48,8 +48,9 @@ impl Selector<'_> {
         }
 
         // Most results have been written to their registers by now.
+        let Some(wanted) = rule.results else { return Ok(()) };
         let mut results = Inputs::new();
-        tables.iter(rule.results).for_each(|arg| self.inputs(&rule_use, arg, &mut results));
+        tables.iter(wanted).for_each(|arg| self.inputs(&rule_use, arg, &mut results));
         for (result, input) in (root.0..).map(Value).zip(results) {
             match input {
                 Input::Value(value) => self.rename(result, value),
@@ -64,16 +65,19 @@ impl Selector<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn inputs(&self, rule_use: &Application<'_>, arg: Arg, out: &mut Inputs) {
         let (rules, layer, subject) =
             (self.cx.rules, rule_use.found.layer, self.subject(rule_use.root));
         match arg {
             Arg::Matched { path } => out.push(Input::Value(subject.at(path))),
             Arg::Operands { first, count } => {
-                (first..first + count).for_each(|at| {
-                    out.push(Input::Value(self.func.arg(rule_use.root, at as usize)))
-                });
+                for &value in &self.func.args(rule_use.root)[first as usize..][..count as usize] {
+                    out.push(Input::Value(value));
+                }
+            }
+            Arg::Known { value, ty } => {
+                out.push(Input::Made(Operand::Imm { bits: value as i32 as u64 & ty.mask(), ty }))
             }
             Arg::Temps { first, count } => {
                 (first..first + count)
@@ -117,15 +121,14 @@ impl Selector<'_> {
         let mut inputs = Inputs::new();
         tables.iter(args).for_each(|arg| self.inputs(rule_use, arg, &mut inputs));
 
-        let mut nested = SmallVec::<[(usize, layout::Operand, Input); 2]>::new();
-        let mut inputs = inputs.iter();
+        let start = out.len();
+        let mut has_nested = false;
         for spec in tables.iter(form.inputs) {
-            for &input in inputs.by_ref().take(spec.count as usize) {
+            let is_nested = spec.kind.is_some() || spec.accepts == Accepts::Symbols;
+            has_nested |= is_nested;
+            for &input in &inputs[out.len() - start..][..spec.count as usize] {
                 let operand = match spec.accepts {
-                    _ if spec.kind.is_some() || spec.accepts == Accepts::Symbols => {
-                        nested.push((out.len(), spec, input));
-                        Operand::Implicit
-                    }
+                    _ if is_nested => Operand::Implicit,
                     Accepts::InOut => Operand::Update(self.updated(rule_use, spec.ty, input)),
                     _ => self.plain(spec, input)?,
                 };
@@ -143,12 +146,19 @@ impl Selector<'_> {
                 });
             }
         }
-        nested
-            .into_iter()
-            .try_for_each(|(at, spec, input)| self.nest(rule_use.found, at, spec, input, out))
+        let mut at = 0;
+        for spec in tables.iter(form.inputs).filter(|_| has_nested) {
+            for at in (at..at + spec.count as usize)
+                .filter(|_| spec.kind.is_some() || spec.accepts == Accepts::Symbols)
+            {
+                self.nest(rule_use.found, start + at, spec, inputs[at], out)?;
+            }
+            at += spec.count as usize;
+        }
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain(&mut self, spec: layout::Operand, input: Input) -> Result<Operand> {
         let ty = match input {
             Input::Value(value) if spec.accepts == Accepts::Address => self.func[value].ty,
@@ -186,20 +196,10 @@ impl Selector<'_> {
     /// A temporary that is a result of the rule goes straight to that result's register.
     #[inline]
     fn new_temp(&mut self, rule_use: &mut Application<'_>, ty: Type) -> Reg {
-        let (temp, mut position) = (rule_use.temps.len() as u32, 0);
-        let result = rule_use.found.layer.tables.iter(rule_use.results).find_map(|arg| match arg {
-            Arg::Temps { first, count } if (first..first + count).contains(&temp) => {
-                Some(position + temp - first)
-            }
-            Arg::Temps { count, .. } | Arg::Operands { count, .. } => {
-                position += count;
-                None
-            }
-            _ => {
-                position += 1;
-                None
-            }
-        });
+        let temp = rule_use.temps.len() as u32;
+        let tables = rule_use.found.layer.tables;
+        let result =
+            rule_use.results.map_or(Some(temp), |results| position_of(temp, tables.iter(results)));
         let reg = match result {
             Some(position) => self.reg(Value(rule_use.root.0 + position)),
             None => self.machine.new_reg(RegClass::of(ty)),
@@ -249,4 +249,19 @@ impl Selector<'_> {
         };
         Ok(())
     }
+}
+
+/// Which of a rule's results a temporary is.
+fn position_of(temp: u32, results: impl Iterator<Item = Arg>) -> Option<u32> {
+    let mut position = 0;
+    for arg in results {
+        match arg {
+            Arg::Temps { first, count } if (first..first + count).contains(&temp) => {
+                return Some(position + temp - first);
+            }
+            Arg::Temps { count, .. } | Arg::Operands { count, .. } => position += count,
+            _ => position += 1,
+        }
+    }
+    None
 }

@@ -20,7 +20,7 @@ define void @later() {
 ; .extern .global .align 8 .u64 left[1];
 ; .visible .global .align 8 .u64 right[2] = {7, generic(left)};
 ; .visible .global .align 8 .u64 left[1] = {right};
-; .visible .global .align 1 .b8 pool[1000000000];
+; .visible .global .align 1 .u8 pool[1000000000];
 ; .visible .global .align 8 .u8 short[4] = {0xFF(pool), 0xFF00(pool), 9};
 ; .visible .const .align 8 .u64 callback[1] = {later};
 ; .visible .func later()

@@ -18,12 +18,12 @@ define i32 @read.one() {
 ; .version 7.0
 ; .target sm_80
 ; .address_size 64
-; .visible .global .align 4 .b8 a_$_b_1[4] = {1};
-; .visible .global .align 4 .b8 a_$_b[4] = {2};
-; .visible .global .align 4 .b8 gr_$C3_$B6_$C3_$9Fe[4] = {3};
-; .visible .global .align 4 .b8 _$_$L_param0[4] = {4};
-; .visible .global .align 4 .b8 _$_1_$3B_$0Atrap[4] = {5};
-; .global .align 4 .b8 __unnamed_1[4] = {6};
+; .visible .global .align 4 .u32 a_$_b_1[1] = {1};
+; .visible .global .align 4 .u32 a_$_b[1] = {2};
+; .visible .global .align 4 .u32 gr_$C3_$B6_$C3_$9Fe[1] = {3};
+; .visible .global .align 4 .u32 _$_$L_param0[1] = {4};
+; .visible .global .align 4 .u32 _$_1_$3B_$0Atrap[1] = {5};
+; .global .align 4 .u32 __unnamed_1[1] = {6};
 ; .visible .func (.param .b32 $L_result) read_$_one()
 ; {
 ;     .reg .b32 %r<2>;

@@ -21,7 +21,7 @@ done:
 ; .version 5.0
 ; .target sm_60
 ; .address_size 64
-; .global .align 1 .b8 arch[12] = {95, 95, 67, 85, 68, 65, 95, 65, 82, 67, 72};
+; .global .align 1 .u8 arch[12] = {95, 95, 67, 85, 68, 65, 95, 65, 82, 67, 72};
 ; .visible .func pause()
 ; {
 ;     ret;

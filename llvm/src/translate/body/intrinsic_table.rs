@@ -57,7 +57,10 @@ pub enum Arrangement {
 
 /// Whether calls of a function that is only declared become instructions.
 pub fn is_intrinsic(name: &[u8], isa: &InstructionSet<'_>) -> bool {
-    name.starts_with(b"llvm.") || meaning(name) == Meaning::Reflect || isa.has_intrinsic(name)
+    name.starts_with(b"llvm.")
+        || name.starts_with(b"ptx.")
+        || meaning(name) == Meaning::Reflect
+        || isa.has_intrinsic(name)
 }
 
 /// As in LLVM, the longest known prefix decides and the suffixes are ignored.

@@ -32,7 +32,10 @@ impl Legalizer<'_> {
                 _ => temps.push(self.emit(inst, &args)),
             }
         }
-        let results = self.rule_args(found, root, rule.results, &temps);
+        let results = rule
+            .results
+            .map(|results| self.rule_args(found, root, results, &temps))
+            .unwrap_or(temps);
         self.tuple(&results)
     }
 
@@ -66,6 +69,9 @@ impl Legalizer<'_> {
                 }
                 Arg::Temps { first, count } => {
                     values.extend(temps[run(first, count)].iter().copied())
+                }
+                Arg::Known { value, ty } => {
+                    values.push(self.func.constant(ty, value as i32 as u64))
                 }
                 Arg::Const { value, ty } => {
                     let (ty, number) =
