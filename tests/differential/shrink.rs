@@ -27,7 +27,7 @@ pub fn smallest_failure<T>(
     }
 }
 
-/// Passes over so many of the possible changes, and makes the next. Each method says whether it has.
+/// Skips so many of the possible changes, and makes the next. Each method says whether it has.
 struct Countdown(usize);
 
 impl Countdown {

@@ -1,6 +1,6 @@
 //! `; run:` lines: calls to simulate, with the values that they must give. See docs/testing.md.
 //!
-//! Nothing here uses the compiler, not even to read types, so the calling convention is checked too.
+//! The types are read without the compiler, so its calling convention is checked too.
 
 mod cursor;
 mod signature;
