@@ -56,8 +56,8 @@ impl Units {
             let detail = match unit.field("emissionKind").int() {
                 _ if unit.kind != b"DICompileUnit" => Detail::None,
                 Some(1) => Detail::Full,
-                Some(2) => Detail::Functions,
-                Some(3) => Detail::Lines,
+                // DWARF would need `.target debug`, which stops `ptxas` from optimising.
+                Some(2 | 3) => Detail::Lines,
                 _ => Detail::None,
             };
             if detail > info.detail {

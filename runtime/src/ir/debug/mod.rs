@@ -18,9 +18,7 @@ pub enum Detail {
     None,
     /// Only `.file` and `.loc`.
     Lines,
-    /// DWARF for functions and the calls inlined in them.
-    Functions,
-    /// DWARF for blocks, variables and types too.
+    /// DWARF for functions, blocks, variables and types.
     Full,
 }
 

@@ -31,7 +31,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(cx: Context<'_>, func: &'a Function) -> Lines<'a> {
-        let is_line_table = matches!(func.debug.detail, Detail::Lines | Detail::Functions);
+        let is_line_table = func.debug.detail == Detail::Lines;
         Lines {
             id: cx.id,
             func,
@@ -48,7 +48,7 @@ impl<'a> Lines<'a> {
 
     pub fn begin(&mut self, out: &mut Vec<u8>) {
         self.locate(self.func.location, out);
-        if self.func.debug.detail >= Detail::Functions {
+        if self.func.debug.detail == Detail::Full {
             let extent = |scope: &Scope| Extent {
                 entry: scope.entry,
                 parent: scope.parent,

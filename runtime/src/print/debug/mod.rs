@@ -82,7 +82,7 @@ impl Text for Suffix {
 }
 
 pub fn has_dwarf(module: &Module<'_>) -> bool {
-    module.debug.detail >= Detail::Functions
+    module.debug.detail == Detail::Full
 }
 
 /// Prints all that follows the last function.
