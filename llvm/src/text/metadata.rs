@@ -8,12 +8,18 @@ use super::index::Index;
 use super::lexer::Lexer;
 use crate::translate::metadata::{Item, Metadata, Node, NodeId, Position};
 
+/// Enough for nearly every debug-information node.
+const USUAL_FIELDS: usize = 14;
+
 impl<'a> Metadata<'a> for Index<'a> {
     fn node(&self, id: NodeId) -> Result<Node<'a>> {
         let (mut lexer, mut node) = (self.text.at(id.0), Node::default());
         lexer.expect(b'!')?;
         node.kind = lexer.word_at(0);
         lexer.advance(node.kind.len());
+        if !node.kind.is_empty() && lexer.peek_at(1) != b')' {
+            node.fields.reserve(USUAL_FIELDS);
+        }
         let close = if lexer.eat(b'{') { b'}' } else { lexer.expect(b'(').map(|()| b')')? };
         while lexer.next_item(node.fields.is_empty(), close)? {
             let mut name = lexer.word_at(0);
@@ -51,13 +57,6 @@ impl<'a> Index<'a> {
     /// A `DILocation` that is spelt exactly as LLVM prints it.
     fn usual_position(&self, id: NodeId) -> Option<Position> {
         let mut rest = self.text.at(id.0).rest();
-        let number_after = |label: &[u8], rest: &mut &[u8]| {
-            let digits = rest.strip_prefix(label)?;
-            let length = digits.iter().position(|byte| !byte.is_ascii_digit())?;
-            *rest = &digits[length..];
-            let add = |number: u32, digit: &u8| number * 10 + u32::from(digit - b'0');
-            (1..10).contains(&length).then(|| digits[..length].iter().fold(0, add))
-        };
         let line = number_after(b"!DILocation(line: ", &mut rest)?;
         let column = number_after(b", column: ", &mut rest)?;
         let scope = self.nodes.get_dense(number_after(b", scope: !", &mut rest)?)?;
@@ -70,8 +69,12 @@ impl<'a> Index<'a> {
 
     /// `!12`, or a node that is written in place.
     pub fn reference(&self, lexer: &mut Lexer<'a>) -> Result<NodeId> {
-        if lexer.peek() != b'!' {
+        let mut after = *lexer;
+        if after.peek() != b'!' {
             lexer.eat_keyword("distinct");
+        } else if let Some(id) = after.eat_numeric_name(1).and_then(|n| self.nodes.get_dense(n)) {
+            *lexer = after;
+            return Ok(id);
         }
         let offset = lexer.offset();
         if lexer.peek() == b'!' && lexer.peek_at(1).is_ascii_digit() {
@@ -96,6 +99,13 @@ impl<'a> Index<'a> {
             (b'!', _) => return self.reference(lexer).map(Item::Node),
             (b'd', _) if lexer.keyword() == b"distinct" => {
                 return self.reference(lexer).map(Item::Node);
+            }
+            (b'0'..=b'9', _)
+                if let Some((number, length)) = lexer.digits_at(0)
+                    && matches!(lexer.peek_at(length), b',' | b')') =>
+            {
+                lexer.advance(length);
+                return Ok(Item::Int(number as i64));
             }
             (b'A'..=b'Z', _) => return Ok(enumerators(lexer)),
             _ => {}
@@ -156,4 +166,17 @@ fn enumerators(lexer: &mut Lexer<'_>) -> Item<'static> {
             return union.map_or(Item::Other, Item::Int);
         }
     }
+}
+
+/// Takes a label, and a number that is sure to fit.
+#[inline(always)]
+fn number_after<const N: usize>(label: &[u8; N], rest: &mut &[u8]) -> Option<u32> {
+    let (_, digits) = rest.split_first_chunk().filter(|(start, _)| *start == label)?;
+    let (mut number, mut length) = (0u32, 0);
+    while let Some(digit @ b'0'..=b'9') = digits.get(length) {
+        number = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        length += 1;
+    }
+    *rest = &digits[length..];
+    (1..10).contains(&length).then_some(number)
 }

@@ -1,6 +1,6 @@
 //! Passes over text without parsing it.
 
-use memchr::{memchr, memchr3, memrchr2};
+use memchr::{memchr, memchr2, memchr3, memrchr2};
 use ptx_isel_runtime::{Error, Result};
 
 use super::lexer::Lexer;
@@ -33,6 +33,16 @@ impl Lexer<'_> {
             b'(' => (b'(', b')'),
             _ => return Err(self.expected("`(`")),
         };
+        // Most metadata nodes hold no group, no string and no comment.
+        let inside = &self.rest()[1..];
+        if open == b'('
+            && let Some(end) =
+                memchr3(open, close, b'"', inside).filter(|&end| inside[end] == close)
+            && memchr2(b';', b'/', &inside[..end]).is_none()
+        {
+            self.advance(end + 2);
+            return Ok(());
+        }
         let (start, mut depth, mut bracket) = (self.offset(), 0usize, self.offset());
         loop {
             if bracket < self.offset() {

@@ -107,6 +107,7 @@ impl<'a> Node<'a> {
         self.fields.get(index).map_or(&Item::Other, |field| &field.1)
     }
 
+    #[inline]
     pub fn field(&self, name: &str) -> &Item<'a> {
         let found = self.fields.iter().find(|field| field.0 == name.as_bytes());
         found.map_or(&Item::Other, |field| &field.1)

@@ -3,8 +3,8 @@
 use ptx_isel_tables::layout::Piece;
 use ptx_isel_tables::{List, Type};
 
-use super::debug::{self, Lines, Suffix};
-use super::names::LOCAL_PREFIX;
+use super::debug::{self, Lines};
+use super::names::{LOCAL_PREFIX, LocalName};
 use super::text::{self, Hex, put};
 use super::{Chunk, header};
 use crate::Result;
@@ -33,10 +33,9 @@ pub(super) struct Body<'a> {
     /// Registers are numbered from 1 in each class, in the order in which they appear.
     numbers: &'a mut [u32],
     counts: [u32; RegClass::ALL.len()],
-    is_used: Vec<bool>,
+    pub is_used: Vec<bool>,
     globals: Vec<GlobalId>,
     lines: Lines<'a>,
-    suffix: Suffix,
     /// How many pieces of inline assembly have been printed.
     pub asm_count: u32,
 }
@@ -89,7 +88,6 @@ impl Printer {
             is_used: vec![false; func.locals.len()],
             globals: Vec::new(),
             lines: Lines::new(cx, func),
-            suffix: Suffix::new(cx.unit.module, cx.id),
             asm_count: 0,
         };
         body.blocks()?;
@@ -263,23 +261,15 @@ impl Body<'_> {
             }
             Symbol::Local(index) => {
                 self.is_used[index as usize] = true;
-                local(self.out, &self.func.locals[index as usize], index, self.suffix);
+                local(self.out, &self.func.locals[index as usize], index, self.cx);
             }
         }
     }
 
-    /// The name of a register, if any instruction has it.
-    pub fn register_name(&self, reg: Reg) -> Option<Vec<u8>> {
-        let (number, mut name) = (self.numbers[reg.number as usize], Vec::new());
-        put!(&mut name, REGISTERS[reg.class as usize].1, number);
-        (number != 0).then_some(name)
-    }
-
-    /// The name of a parameter, or of another local if any instruction has it.
-    pub fn declared_name(&self, index: u32) -> Option<Vec<u8>> {
-        let (declared, mut name) = (&self.func.locals[index as usize], Vec::new());
-        local(&mut name, declared, index, self.suffix);
-        (self.is_used[index as usize] || matches!(declared, Local::Param(_))).then_some(name)
+    /// The name of a register in two parts, if any instruction has it.
+    pub fn register_name(&self, reg: Reg) -> Option<(&str, u32)> {
+        let number = self.numbers[reg.number as usize];
+        (number != 0).then_some((REGISTERS[reg.class as usize].1, number))
     }
 
     fn declarations(&self, out: &mut Vec<u8>) {
@@ -294,12 +284,12 @@ impl Body<'_> {
             match declared {
                 Local::Stack(layout) => {
                     put!(out, "\t.local .align ", layout.align, " .b8 ");
-                    local(out, declared, index, self.suffix);
+                    local(out, declared, index, self.cx);
                     put!(out, "[", layout.size.max(1), "];\n");
                 }
                 Local::JumpTable(targets) => {
                     put!(out, "\t");
-                    local(out, declared, index, self.suffix);
+                    local(out, declared, index, self.cx);
                     for (at, &target) in targets.iter().enumerate() {
                         put!(out, if at == 0 { ": .branchtargets " } else { ", " });
                         label(out, target);
@@ -322,10 +312,10 @@ fn label(out: &mut Vec<u8>, block: Block) {
     put!(out, LOCAL_PREFIX, block.0);
 }
 
-fn local(out: &mut Vec<u8>, local: &Local, index: u32, suffix: Suffix) {
+fn local(out: &mut Vec<u8>, local: &Local, index: u32, cx: Context<'_>) {
     match *local {
-        Local::Stack(_) => put!(out, LOCAL_PREFIX, "stack", index, suffix),
-        Local::Param(number) => put!(out, LOCAL_PREFIX, "param", number, suffix),
+        Local::Stack(_) => put!(out, LocalName::stack(cx.unit.module, cx.id, index)),
+        Local::Param(number) => put!(out, LocalName::param(cx.unit.module, cx.id, number)),
         Local::Result => put!(out, LOCAL_PREFIX, "result"),
         Local::CallParam(number) => put!(out, LOCAL_PREFIX, "arg", number),
         Local::CallResult => put!(out, LOCAL_PREFIX, "returned"),

@@ -2,8 +2,7 @@
 
 use ptx_isel_tables::{Space, Type};
 
-use super::debug::Suffix;
-use super::names::LOCAL_PREFIX;
+use super::names::{LOCAL_PREFIX, LocalName};
 use super::text::put;
 use crate::context::Unit;
 use crate::ir::{Driver, Frame, FunctionDecl, GlobalId, Kernel, Linkage, Param, Shape, Slot};
@@ -57,15 +56,15 @@ pub fn head(unit: &Unit<'_>, id: GlobalId, decl: &FunctionDecl, out: &mut Vec<u8
         put!(out, ") ");
     }
     put!(out, unit.names.of(id), "(");
-    let suffix = Suffix::new(unit.module, id);
     for (index, &declared) in frame.params.iter().enumerate() {
+        let name = LocalName::param(unit.module, id, index as u32);
         put!(out, if index == 0 { "\n\t" } else { ",\n\t" });
         match (declared, decl.signature.params.get(index)) {
             (Slot::Scalar(ty), Some(param)) if decl.kernel.is_some() => {
                 kernel_scalar(ty, param, out);
-                put!(out, LOCAL_PREFIX, "param", index, suffix);
+                put!(out, name);
             }
-            _ => slot(out, declared, |out| put!(out, LOCAL_PREFIX, "param", index, suffix)),
+            _ => slot(out, declared, |out| put!(out, name)),
         }
     }
     put!(

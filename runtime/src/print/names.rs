@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::text::{Text, put};
+use crate::ir::debug::Detail;
 use crate::ir::{GlobalId, GlobalKind, Linkage, Module};
 
 /// A function's own labels and variables begin with this, so a global that did would be hidden.
@@ -11,6 +13,38 @@ pub const LOCAL_PREFIX: &str = "$L_";
 
 /// Names that `ptxas` reads as something else.
 const RESERVED: [&[u8]; 4] = [b"_", b"WARP_SZ", b"function_name", b"inlined_at"];
+
+/// The name of a parameter, a stack slot, or a label for debug information.
+#[derive(Clone, Copy)]
+pub struct LocalName {
+    pub kind: &'static str,
+    pub number: u32,
+    /// `ptxas` looks the names in DWARF up across the whole module, so those name their function.
+    pub function: Option<GlobalId>,
+}
+
+impl LocalName {
+    #[inline]
+    pub fn param(module: &Module<'_>, function: GlobalId, number: u32) -> LocalName {
+        let function = (module.debug.detail == Detail::Full).then_some(function);
+        LocalName { kind: "param", number, function }
+    }
+
+    #[inline]
+    pub fn stack(module: &Module<'_>, function: GlobalId, number: u32) -> LocalName {
+        LocalName { kind: "stack", ..LocalName::param(module, function, number) }
+    }
+}
+
+impl Text for LocalName {
+    #[inline(always)]
+    fn append_to(self, out: &mut Vec<u8>) {
+        put!(out, LOCAL_PREFIX, self.kind, self.number);
+        if let Some(function) = self.function {
+            put!(out, "_", function.0);
+        }
+    }
+}
 
 pub struct Names<'a>(Vec<Cow<'a, [u8]>>);
 

@@ -14,6 +14,8 @@ use crate::translate::metadata::{Metadata, NodeId};
 
 #[derive(Default)]
 pub struct Variables {
+    /// The scope of each variable that this thread has met.
+    scopes: FxHashMap<NodeId, NodeId>,
     /// In the current function, the index of each variable, by its node and where it is inlined.
     indices: FxHashMap<(NodeId, Option<NodeId>), usize>,
     /// The first value made after the entry block, once that has ended.
@@ -24,7 +26,7 @@ pub struct Variables {
 
 impl Variables {
     pub fn begin_function(&mut self) {
-        *self = Variables::default();
+        (self.indices, self.entry_end, self.block_start) = Default::default();
     }
 
     /// Comes before each block but the entry.
@@ -89,10 +91,9 @@ impl Variables {
                 }
             }
             Entry::Vacant(index) => {
-                let node = locator.metadata.node(variable)?;
-                let (b"DILocalVariable", Some(scope)) = (node.kind, node.field("scope").node())
-                else {
-                    bail!("expected a debug record to name a `DILocalVariable` that has a scope");
+                let scope = match self.scopes.entry(variable) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(slot) => *slot.insert(scope_of(variable, locator.metadata)?),
                 };
                 let (entry, scope) = (EntryId(variable.0), locator.scope(scope, inlined_at)?);
                 let variables = &mut locator.func.debug.variables;
@@ -101,5 +102,13 @@ impl Variables {
             }
         }
         Ok(())
+    }
+}
+
+fn scope_of(variable: NodeId, metadata: &dyn Metadata<'_>) -> Result<NodeId> {
+    let node = metadata.node(variable)?;
+    match (node.kind, node.field("scope").node()) {
+        (b"DILocalVariable", Some(scope)) => Ok(scope),
+        _ => bail!("expected a debug record to name a `DILocalVariable` that has a scope"),
     }
 }

@@ -1,12 +1,31 @@
 //! The contents of a section: bytes, some of which stand for what only `ptxas` knows.
 
-use crate::print::text::{Text, put};
+use smallvec::SmallVec;
 
-#[derive(Clone, Default)]
+use crate::ir::GlobalId;
+use crate::print::names::{LocalName, Names};
+use crate::print::text::put;
+
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Global(GlobalId),
+    Local(LocalName),
+    /// The offset of this module's part of a section.
+    Section(&'static str),
+}
+
+impl Symbol {
+    fn width(self) -> usize {
+        if let Symbol::Section(_) = self { 4 } else { 8 }
+    }
+}
+
+#[derive(Default)]
 pub struct Bytes {
-    pub data: Vec<u8>,
-    /// In order: an offset, a width in bytes, and the expression that goes there.
-    symbols: Vec<(usize, usize, Vec<u8>)>,
+    /// Most entries fit in place.
+    pub data: SmallVec<[u8; 32]>,
+    /// In order of offset.
+    symbols: Vec<(usize, Symbol)>,
 }
 
 impl Bytes {
@@ -38,39 +57,38 @@ impl Bytes {
 
     /// A zero would end the string early, and what follows would be read as more entries.
     pub fn string(&mut self, text: &[u8]) {
-        self.data.extend(text.iter().map(|&byte| if byte == 0 { b'?' } else { byte }));
+        let start = self.data.len();
+        self.data.reserve(text.len() + 1);
+        self.extend(text);
+        if text.contains(&0) {
+            self.data[start..].iter_mut().filter(|byte| **byte == 0).for_each(|byte| *byte = b'?');
+        }
         self.byte(0);
     }
 
-    pub fn address(&mut self, symbol: impl Text) {
-        self.symbol(8, symbol);
+    pub fn symbol(&mut self, symbol: Symbol) {
+        // Few entries have more than one.
+        self.symbols.reserve_exact(usize::from(self.symbols.is_empty()));
+        self.symbols.push((self.data.len(), symbol));
+        self.extend(&[0; 8][..symbol.width()]);
     }
 
-    /// The offset of this module's part of a section.
-    pub fn section(&mut self, name: &str) {
-        self.symbol(4, name);
-    }
-
-    fn symbol(&mut self, width: usize, symbol: impl Text) {
-        let mut text = Vec::with_capacity(24);
-        put!(&mut text, symbol);
-        self.symbols.push((self.data.len(), width, text));
-        self.extend(&[0; 8][..width]);
-    }
-
-    pub fn append(&mut self, other: Bytes) {
+    pub fn append(&mut self, other: &Bytes) {
         let start = self.data.len();
         self.extend(&other.data);
-        let moved = other.symbols.into_iter().map(|(at, width, text)| (start + at, width, text));
-        self.symbols.extend(moved);
+        self.symbols.extend(other.symbols.iter().map(|&(at, symbol)| (start + at, symbol)));
     }
 
-    pub fn print(&self, out: &mut Vec<u8>) {
+    pub fn print(&self, names: &Names<'_>, out: &mut Vec<u8>) {
         let mut done = 0;
-        for (at, width, text) in &self.symbols {
-            numbers(&self.data[done..*at], out);
-            put!(out, ".b", width * 8, " ", &text[..], "\n");
-            done = at + width;
+        for &(at, symbol) in &self.symbols {
+            numbers(&self.data[done..at], out);
+            match symbol {
+                Symbol::Global(id) => put!(out, ".b64 ", names.of(id), "\n"),
+                Symbol::Local(name) => put!(out, ".b64 ", name, "\n"),
+                Symbol::Section(name) => put!(out, ".b32 ", name, "\n"),
+            }
+            done = at + symbol.width();
         }
         numbers(&self.data[done..], out);
     }
@@ -115,9 +133,9 @@ mod tests {
         bytes.unsigned(624_485);
         bytes.signed(-65);
         bytes.signed(64);
-        bytes.section(".debug_line");
+        bytes.symbol(Symbol::Section(".debug_line"));
         bytes.string(b"a\0\"");
-        bytes.print(&mut out);
+        bytes.print(&Names::new(&Default::default()), &mut out);
         let expected = ".b8 229,142,38,191,127,192,0\n.b32 .debug_line\n.b8 97,63,34,0\n";
         assert_eq!(String::from_utf8_lossy(&out), expected);
     }

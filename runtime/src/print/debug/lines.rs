@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Extent, Label, Summary};
+use super::{Extent, Summary, code_label, name_label};
 use crate::context::Context;
 use crate::ir::debug::{Detail, EntryId, Scope};
 use crate::ir::{Function, GlobalId, Location};
@@ -56,7 +56,7 @@ impl<'a> Lines<'a> {
                 labels: None,
             };
             self.summary.scopes = self.func.debug.scopes.iter().map(extent).collect();
-            put!(out, Label::code(self.id, 0), ":\n");
+            put!(out, code_label(self.id, 0), ":\n");
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Lines<'a> {
                 self.summary.inlined.push(entry);
                 self.summary.inlined.len() as u32 - 1
             });
-            put!(out, ", function_name ", Label::name(self.id, number));
+            put!(out, ", function_name ", name_label(self.id, number));
             put!(out, ", inlined_at ", call.file + 1, " ", call.line, " ", call.column);
         }
         put!(out, "\n");
@@ -140,7 +140,7 @@ impl<'a> Lines<'a> {
     /// Puts a label here, which ends the scopes that are left and begins those that are entered.
     fn enter(&mut self, scope: u32, out: &mut Vec<u8>) {
         self.last_label += 1;
-        put!(out, Label::code(self.id, self.last_label), ":\n");
+        put!(out, code_label(self.id, self.last_label), ":\n");
         let (scopes, extents) = (&self.func.debug.scopes, &mut self.summary.scopes);
         let (mut old, mut new) = (self.scope as usize, scope as usize);
         // A scope comes after its parent, so the later of two is never around the other.

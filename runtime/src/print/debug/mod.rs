@@ -14,8 +14,8 @@ pub use lines::Lines;
 pub(super) use places::variables;
 
 use super::Chunk;
-use super::names::LOCAL_PREFIX;
-use super::text::{Quoted, Text, put};
+use super::names::LocalName;
+use super::text::{Quoted, put};
 use crate::Result;
 use crate::context::Unit;
 use crate::ir::debug::{Detail, EntryId};
@@ -41,44 +41,13 @@ struct Extent {
     labels: Option<[u32; 2]>,
 }
 
-/// A label that is unique in the module: its kind, its function and its number.
-#[derive(Clone, Copy)]
-struct Label(&'static str, GlobalId, u32);
-
-impl Label {
-    fn code(function: GlobalId, number: u32) -> Label {
-        Label("at", function, number)
-    }
-
-    fn name(function: GlobalId, number: u32) -> Label {
-        Label("name", function, number)
-    }
+/// Labels are unique in the module, as the sections refer to them.
+fn code_label(function: GlobalId, number: u32) -> LocalName {
+    LocalName { kind: "at", number, function: Some(function) }
 }
 
-impl Text for Label {
-    fn append_to(self, out: &mut Vec<u8>) {
-        put!(out, LOCAL_PREFIX, self.0, self.2, "_", self.1.0);
-    }
-}
-
-/// What follows the name of a function's parameter or stack slot. `ptxas` looks the names in DWARF
-/// up across the whole module, so there they must differ from function to function.
-#[derive(Clone, Copy)]
-pub struct Suffix(Option<GlobalId>);
-
-impl Suffix {
-    pub fn new(module: &Module<'_>, function: GlobalId) -> Suffix {
-        Suffix((module.debug.detail == Detail::Full).then_some(function))
-    }
-}
-
-impl Text for Suffix {
-    #[inline]
-    fn append_to(self, out: &mut Vec<u8>) {
-        if let Some(function) = self.0 {
-            put!(out, "_", function.0);
-        }
-    }
+fn name_label(function: GlobalId, number: u32) -> LocalName {
+    LocalName { kind: "name", number, function: Some(function) }
 }
 
 pub fn has_dwarf(module: &Module<'_>) -> bool {
@@ -96,9 +65,9 @@ pub fn tail(
     for (index, file) in unit.module.files.iter().enumerate() {
         put!(out, ".file ", index + 1, " ", Quoted(&file.path()), "\n");
     }
-    sections::names(bodies, chunks, out)?;
+    sections::inlined_names(unit.names, bodies, chunks, out)?;
     if let Some(root) = unit.module.debug.unit.filter(|_| has_dwarf(unit.module)) {
-        sections::dwarf(tree::build(unit, bodies, root, chunks)?, out)?;
+        sections::dwarf(tree::build(unit, bodies, root, chunks)?, unit.names, out)?;
     }
     Ok(())
 }

@@ -2,12 +2,14 @@
 
 use ptx_isel_tables::Space;
 
-use super::bytes::Bytes;
+use super::bytes::{self, Bytes};
+use super::sections::Die;
 use crate::context::Unit;
-use crate::ir::debug::{EntryId, GlobalPlace, Place};
+use crate::ir::debug::{EntryId, GlobalPlace, Place, at};
 use crate::ir::{Linkage, Local, Role, Symbol};
 use crate::machine::{Machine, Operand, Reg, RegClass};
 use crate::print::function::{Body, literal_value};
+use crate::print::names::LocalName;
 
 const OP_ADDRESS: u8 = 0x03;
 const OP_LOAD: u8 = 0x06;
@@ -29,12 +31,47 @@ pub struct Variable {
     pub(super) home: Option<Home>,
 }
 
+/// A variable in memory comes with its address class and its offset.
+#[derive(Clone, Copy)]
 pub(super) enum Home {
-    /// An address class and a DWARF expression.
-    At(u8, Bytes),
+    Symbol(bytes::Symbol, u8, u64),
+    BehindRegister(u64, u8, i64),
+    Register(u64),
     Integer(i64),
-    /// The bytes of any other constant.
-    Bits(Bytes),
+    /// Any other constant, and how many bytes it has.
+    Bits(u64, usize),
+}
+
+impl Home {
+    pub fn write(self, die: &mut Die) {
+        match self {
+            Home::Symbol(symbol, class, offset) => locate(die, class, |out| {
+                out.byte(OP_ADDRESS);
+                out.symbol(symbol);
+                if offset > 0 {
+                    member(offset, out);
+                }
+            }),
+            Home::BehindRegister(register, class, offset) => locate(die, class, |out| {
+                out.byte(OP_REGISTER_PLUS);
+                out.unsigned(register);
+                out.signed(offset);
+            }),
+            Home::Register(register) => locate(die, REGISTER_CLASS, |out| {
+                out.byte(OP_REGISTER);
+                out.unsigned(register);
+            }),
+            Home::Integer(number) => die.signed(at::CONSTANT, number),
+            Home::Bits(bits, size) => {
+                die.block(at::CONSTANT, |out| out.extend(&bits.to_le_bytes()[..size]))
+            }
+        }
+    }
+}
+
+fn locate(die: &mut Die, class: u8, expression: impl FnOnce(&mut Bytes)) {
+    die.unsigned(at::ADDRESS_CLASS, class.into());
+    die.block(at::LOCATION, expression);
 }
 
 fn address_class(space: Space) -> Option<u8> {
@@ -50,27 +87,21 @@ fn address_class(space: Space) -> Option<u8> {
 }
 
 /// What `ptxas` makes the addresses of stack slots relative to.
-pub(super) fn frame_base() -> Bytes {
-    let mut expression = Bytes::default();
-    expression.byte(OP_FRAME_ADDRESS);
-    expression
+pub(super) fn frame_base(out: &mut Bytes) {
+    out.byte(OP_FRAME_ADDRESS);
 }
 
 /// From the address of an object to that of a member.
-pub(super) fn member(offset: u64) -> Bytes {
-    let mut expression = Bytes::default();
-    expression.byte(OP_PLUS_UNSIGNED);
-    expression.unsigned(offset);
-    expression
+pub(super) fn member(offset: u64, out: &mut Bytes) {
+    out.byte(OP_PLUS_UNSIGNED);
+    out.unsigned(offset);
 }
 
 /// From the address of an object to that of a virtual base.
-pub(super) fn virtual_base(offset: u64) -> Bytes {
-    let mut expression = Bytes::default();
-    expression.extend(&[OP_DUPLICATE, OP_LOAD, OP_UNSIGNED]);
-    expression.unsigned(offset);
-    expression.extend(&[OP_MINUS, OP_LOAD, OP_PLUS]);
-    expression
+pub(super) fn virtual_base(offset: u64, out: &mut Bytes) {
+    out.extend(&[OP_DUPLICATE, OP_LOAD, OP_UNSIGNED]);
+    out.unsigned(offset);
+    out.extend(&[OP_MINUS, OP_LOAD, OP_PLUS]);
 }
 
 pub(super) fn global(unit: &Unit<'_>, place: GlobalPlace) -> Option<Home> {
@@ -81,19 +112,10 @@ pub(super) fn global(unit: &Unit<'_>, place: GlobalPlace) -> Option<Home> {
             let has_address = matches!(variable.role, Role::Data | Role::Managed)
                 && variable.space != Space::Local
                 && unit.module.global(id).linkage != Linkage::Extern;
-            in_symbol(unit.names.of(id), variable.space, 0).filter(|_| has_address)
+            let class = address_class(variable.space)?;
+            has_address.then_some(Home::Symbol(bytes::Symbol::Global(id), class, 0))
         }
     }
-}
-
-fn in_symbol(name: &[u8], space: Space, offset: u64) -> Option<Home> {
-    let mut expression = Bytes::default();
-    expression.byte(OP_ADDRESS);
-    expression.address(name);
-    if offset > 0 {
-        expression.append(member(offset));
-    }
-    Some(Home::At(address_class(space)?, expression))
 }
 
 /// The variables of a function whose instructions have all been printed.
@@ -131,35 +153,33 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn home(&self, place: Place, operand: Operand) -> Option<Home> {
-        let mut bytes = Bytes::default();
         match (place, operand) {
             (Place::Memory { space, offset, .. }, Operand::Symbol(Symbol::Local(index))) => {
-                let name = self.body.declared_name(index)?;
-                let own_space = match self.body.func.locals[index as usize] {
-                    Local::Stack(_) => Space::Local,
+                let (cx, is_used) = (self.body.cx, self.body.is_used[index as usize]);
+                let name = match (&self.body.func.locals[index as usize], space) {
+                    (Local::Stack(_), Space::Local) if is_used => {
+                        LocalName::stack(cx.unit.module, cx.id, index)
+                    }
                     // `ptxas` gives the address 0 for a device function's parameter.
-                    Local::Param(_) if self.body.cx.is_kernel() => Space::Param,
+                    (&Local::Param(number), Space::Param) if cx.is_kernel() => {
+                        LocalName::param(cx.unit.module, cx.id, number)
+                    }
                     _ => return None,
                 };
-                in_symbol(&name, space, offset.try_into().ok()?).filter(|_| space == own_space)
+                let (class, offset) = (address_class(space)?, offset.try_into().ok()?);
+                Some(Home::Symbol(bytes::Symbol::Local(name), class, offset))
             }
             (Place::Memory { space, offset, .. }, Operand::Use(reg)) => {
-                bytes.byte(OP_REGISTER_PLUS);
-                bytes.unsigned(self.register(reg)?);
-                bytes.signed(offset);
-                Some(Home::At(address_class(space)?, bytes))
+                Some(Home::BehindRegister(self.register(reg)?, address_class(space)?, offset))
             }
-            (Place::Value(..), Operand::Use(reg)) => {
-                bytes.byte(OP_REGISTER);
-                bytes.unsigned(self.register(reg)?);
-                Some(Home::At(REGISTER_CLASS, bytes))
-            }
+            (Place::Value(..), Operand::Use(reg)) => self.register(reg).map(Home::Register),
             (Place::Value(_, ty), Operand::Imm { bits, .. }) if ty.is_int() => {
                 Some(Home::Integer(literal_value(bits & ty.mask(), ty)))
             }
-            (Place::Value(_, ty), Operand::Imm { bits, .. }) if ty.bits() % 8 == 0 => {
-                bytes.extend(bits.to_le_bytes().get(..ty.bits() as usize / 8)?);
-                Some(Home::Bits(bytes))
+            (Place::Value(_, ty), Operand::Imm { bits, .. })
+                if matches!(ty.bits(), 16 | 32 | 64) =>
+            {
+                Some(Home::Bits(bits, ty.bits() as usize / 8))
             }
             _ => None,
         }
@@ -168,7 +188,8 @@ impl Finder<'_> {
     /// The number of a register that only ever holds one value. It is the bytes of its name.
     fn register(&self, reg: Reg) -> Option<u64> {
         let is_steady = self.writes[reg.number as usize] == 1 && reg.class != RegClass::Pred;
-        let name = self.body.register_name(reg).filter(|name| is_steady && name.len() <= 8)?;
-        Some(name.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        let (prefix, number) = self.body.register_name(reg).filter(|_| is_steady)?;
+        let name = format!("{prefix}{number}");
+        (name.len() <= 8).then(|| name.bytes().fold(0, |code, byte| code << 8 | u64::from(byte)))
     }
 }

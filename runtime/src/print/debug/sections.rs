@@ -6,18 +6,19 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Label;
-use super::bytes::Bytes;
+use super::bytes::{Bytes, Symbol};
+use super::name_label;
 use crate::ir::Bodies;
 use crate::ir::debug::{EntryId, Field, at};
 use crate::print::Chunk;
+use crate::print::names::{LocalName, Names};
 use crate::print::text::put;
 use crate::{Error, Result};
 
 /// The index of the compile unit.
 pub const ROOT: usize = 0;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Form {
     Address = 0x01,
     Data2 = 0x05,
@@ -31,7 +32,8 @@ enum Form {
     Reference = 0x13,
 }
 
-type Shape = SmallVec<[(u16, Form); 12]>;
+/// A name and a [`Form`].
+type Attribute = [u16; 2];
 
 /// An entry whose attributes are encoded, but for the offsets of other entries.
 #[derive(Default)]
@@ -41,7 +43,7 @@ pub struct Die {
     pub position: Option<u32>,
     /// Whether it has been given addresses, or been marked as abstract.
     pub is_claimed: bool,
-    shape: Shape,
+    shape: SmallVec<[Attribute; 8]>,
     bytes: Bytes,
     /// An offset in `bytes`, and the entry whose offset goes there.
     references: SmallVec<[(u32, u32); 2]>,
@@ -57,7 +59,7 @@ impl Die {
     }
 
     fn attribute(&mut self, name: u16, form: Form) -> &mut Bytes {
-        self.shape.push((name, form));
+        self.shape.push([name, form as u16]);
         &mut self.bytes
     }
 
@@ -89,43 +91,46 @@ impl Die {
     }
 
     /// An expression or a constant, which is never longer than a few operands.
-    pub fn block(&mut self, name: u16, block: &Bytes) {
-        self.attribute(name, Form::Block).byte(block.data.len() as u8);
-        self.bytes.append(block.clone());
+    pub fn block(&mut self, name: u16, write: impl FnOnce(&mut Bytes)) {
+        let start = self.bytes.data.len();
+        self.attribute(name, Form::Block).byte(0);
+        write(&mut self.bytes);
+        self.bytes.data[start] = (self.bytes.data.len() - start - 1) as u8;
     }
 
-    pub(super) fn address(&mut self, name: u16, label: Label) {
-        self.attribute(name, Form::Address).address(label);
+    pub fn address(&mut self, name: u16, label: LocalName) {
+        self.attribute(name, Form::Address).symbol(Symbol::Local(label));
     }
 
-    pub fn section(&mut self, name: u16, section: &str) {
-        self.attribute(name, Form::Data4).section(section);
+    pub fn section(&mut self, name: u16, section: &'static str) {
+        self.attribute(name, Form::Data4).symbol(Symbol::Section(section));
     }
 }
 
-pub fn dwarf(dies: Vec<Die>, out: &mut Vec<u8>) -> Result<()> {
+pub fn dwarf(dies: Vec<Die>, names: &Names<'_>, out: &mut Vec<u8>) -> Result<()> {
     let mut abbreviations = Abbreviations::default();
-    let info = info(dies, &mut abbreviations)?;
+    let info = info(&dies, &mut abbreviations)?;
     abbreviations.table.byte(0);
-    out.reserve(info.data.len() * 4);
+    out.reserve(info.data.len() * 6);
     for (name, bytes) in [("abbrev", abbreviations.table), ("info", info)] {
         put!(out, ".section .debug_", name, " {\n");
-        bytes.print(out);
+        bytes.print(names, out);
         put!(out, "}\n");
     }
     Ok(())
 }
 
-fn info(mut dies: Vec<Die>, abbreviations: &mut Abbreviations) -> Result<Bytes> {
+fn info<'a>(dies: &'a [Die], abbreviations: &mut Abbreviations<'a>) -> Result<Bytes> {
     const VERSION: u16 = 2;
     const ADDRESS_SIZE: u8 = 8;
     let mut info = Bytes::default();
+    info.data.reserve(dies.iter().map(|die| die.bytes.data.len() + 2).sum());
     info.extend(&[0; 4]);
     info.extend(&VERSION.to_le_bytes());
-    info.section(".debug_abbrev");
+    info.symbol(Symbol::Section(".debug_abbrev"));
     info.byte(ADDRESS_SIZE);
 
-    let (first_child, next_sibling) = link(&dies);
+    let (first_child, next_sibling) = link(dies);
     let (mut offsets, mut references) = (vec![0; dies.len()], Vec::new());
     // What comes next at each depth. `None` ends a list of children.
     let mut stack = vec![Some(ROOT)];
@@ -134,12 +139,12 @@ fn info(mut dies: Vec<Die>, abbreviations: &mut Abbreviations) -> Result<Bytes> 
             info.byte(0);
             continue;
         };
-        let (die, child) = (std::mem::take(&mut dies[index]), first_child[index]);
+        let (die, child) = (&dies[index], first_child[index]);
         offsets[index] = info.data.len() as u32;
-        info.unsigned(abbreviations.code(die.tag, child.is_some(), die.shape));
+        info.unsigned(abbreviations.code(die.tag, child.is_some(), &die.shape));
         let start = info.data.len();
         references.extend(die.references.iter().map(|&(at, to)| (start + at as usize, to)));
-        info.append(die.bytes);
+        info.append(&die.bytes);
         stack.extend((index != ROOT).then_some(next_sibling[index]));
         stack.extend(child.map(Some));
     }
@@ -166,16 +171,16 @@ fn link(dies: &[Die]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
 }
 
 #[derive(Default)]
-struct Abbreviations {
-    codes: FxHashMap<(u16, bool, Shape), u64>,
+struct Abbreviations<'a> {
+    codes: FxHashMap<(u16, bool, &'a [Attribute]), u64>,
     table: Bytes,
 }
 
-impl Abbreviations {
-    fn code(&mut self, tag: u16, has_children: bool, shape: Shape) -> u64 {
+impl<'a> Abbreviations<'a> {
+    fn code(&mut self, tag: u16, has_children: bool, shape: &'a [Attribute]) -> u64 {
         let (code, table) = (self.codes.len() as u64 + 1, &mut self.table);
         *self.codes.entry((tag, has_children, shape)).or_insert_with_key(|(_, _, shape)| {
-            let pairs = shape.iter().flat_map(|&(name, form)| [name.into(), form as u64]);
+            let pairs = shape.as_flattened().iter().map(|&number| number.into());
             for number in [code, tag.into(), has_children.into()].into_iter().chain(pairs) {
                 table.unsigned(number);
             }
@@ -186,15 +191,20 @@ impl Abbreviations {
 }
 
 /// Prints the names of the inlined functions that `.loc` directives refer to, each once.
-pub fn names(bodies: &dyn Bodies, chunks: &[Chunk], out: &mut Vec<u8>) -> Result<()> {
-    let (mut groups, mut numbers) = (Vec::<(EntryId, Vec<Label>)>::new(), FxHashMap::default());
+pub fn inlined_names(
+    names: &Names<'_>,
+    bodies: &dyn Bodies,
+    chunks: &[Chunk],
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let (mut groups, mut numbers) = (Vec::<(EntryId, Vec<LocalName>)>::new(), FxHashMap::default());
     for chunk in chunks {
         for (number, &entry) in (0..).zip(&chunk.debug.inlined) {
             let group = *numbers.entry(entry).or_insert_with(|| {
                 groups.push((entry, Vec::new()));
                 groups.len() - 1
             });
-            groups[group].1.push(Label::name(chunk.id, number));
+            groups[group].1.push(name_label(chunk.id, number));
         }
     }
     if groups.is_empty() {
@@ -212,7 +222,7 @@ pub fn names(bodies: &dyn Bodies, chunks: &[Chunk], out: &mut Vec<u8>) -> Result
         };
         let mut name = Bytes::default();
         name.string(text(at::LINKAGE_NAME).or(text(at::NAME)).unwrap_or_default());
-        name.print(out);
+        name.print(names, out);
     }
     put!(out, "}\n");
     Ok(())

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::places::{self, Home};
+use super::places;
 use super::sections::{Die, ROOT};
-use super::{Extent, Label};
+use super::{Extent, code_label};
 use crate::context::Unit;
 use crate::ir::debug::{Entry, EntryId, Field, at, tag};
 use crate::ir::{Bodies, GlobalId};
@@ -28,8 +28,8 @@ pub fn build(
     tree.dies[ROOT].section(at::LINE_TABLE, ".debug_line");
     for &(entry, place) in &unit.module.debug.variables {
         let die = tree.describe(entry)?;
-        if tree.claim(die) {
-            tree.house(die, places::global(unit, place).as_ref());
+        if let Some(home) = places::global(unit, place).filter(|_| tree.claim(die)) {
+            home.write(&mut tree.dies[die]);
         }
     }
     for &entry in &unit.module.debug.roots {
@@ -104,9 +104,11 @@ impl Tree<'_> {
                 Field::FirstChild if entry.children.is_empty() => {}
                 Field::FirstChild => self.dies[die].reference(name, first_child),
                 Field::File(index) => self.dies[die].unsigned(name, u64::from(index) + 1),
-                Field::Offset(offset) => self.dies[die].block(name, &places::member(offset)),
+                Field::Offset(offset) => {
+                    self.dies[die].block(name, |out| places::member(offset, out))
+                }
                 Field::VirtualOffset(offset) => {
-                    self.dies[die].block(name, &places::virtual_base(offset))
+                    self.dies[die].block(name, |out| places::virtual_base(offset, out))
                 }
             }
         }
@@ -168,12 +170,14 @@ impl Tree<'_> {
             }
             holders.push((die, is_shared));
         }
-        self.dies[holders[0].0].block(at::FRAME_BASE, &places::frame_base());
+        self.dies[holders[0].0].block(at::FRAME_BASE, places::frame_base);
 
         for variable in variables.iter().filter(|it| scopes[it.scope as usize].labels.is_some()) {
             let (parent, is_shared) = holders[variable.scope as usize];
             let die = self.instance(variable.entry, is_shared, parent)?;
-            self.house(die, variable.home.as_ref());
+            if let Some(home) = variable.home {
+                home.write(&mut self.dies[die]);
+            }
         }
         Ok(())
     }
@@ -182,27 +186,14 @@ impl Tree<'_> {
     fn cover(&mut self, die: usize, function: GlobalId, scope: &Extent) {
         let die = &mut self.dies[die];
         if let Some([start, end]) = scope.labels {
-            die.address(at::LOW_PC, Label::code(function, start));
-            die.address(at::HIGH_PC, Label::code(function, end));
+            die.address(at::LOW_PC, code_label(function, start));
+            die.address(at::HIGH_PC, code_label(function, end));
         }
         if let Some(call) = scope.call {
             die.tag = tag::INLINED_CALL;
             die.unsigned(at::CALL_FILE, u64::from(call.file) + 1);
             die.unsigned(at::CALL_LINE, call.line.into());
             die.unsigned(at::CALL_COLUMN, call.column.into());
-        }
-    }
-
-    fn house(&mut self, die: usize, home: Option<&Home>) {
-        let die = &mut self.dies[die];
-        match home {
-            Some(Home::At(class, expression)) => {
-                die.unsigned(at::ADDRESS_CLASS, (*class).into());
-                die.block(at::LOCATION, expression);
-            }
-            Some(Home::Integer(number)) => die.signed(at::CONSTANT, *number),
-            Some(Home::Bits(bytes)) => die.block(at::CONSTANT, bytes),
-            None => {}
         }
     }
 }
