@@ -11,13 +11,19 @@ use crate::translate::metadata::{Item, Metadata, Node, NodeId, Position};
 /// Enough for nearly every debug-information node.
 const USUAL_FIELDS: usize = 14;
 
+/// Nearly every debug record has this.
+const EMPTY_EXPRESSION: &[u8] = b"!DIExpression()";
+
 impl<'a> Metadata<'a> for Index<'a> {
     fn node(&self, id: NodeId) -> Result<Node<'a>> {
         let (mut lexer, mut node) = (self.text.at(id.0), Node::default());
+        if lexer.rest().starts_with(EMPTY_EXPRESSION) {
+            return Ok(Node { kind: b"DIExpression", ..node });
+        }
         lexer.expect(b'!')?;
         node.kind = lexer.word_at(0);
         lexer.advance(node.kind.len());
-        if !node.kind.is_empty() && lexer.peek_at(1) != b')' {
+        if !node.kind.is_empty() {
             node.fields.reserve(USUAL_FIELDS);
         }
         let close = if lexer.eat(b'{') { b'}' } else { lexer.expect(b'(').map(|()| b')')? };
@@ -81,6 +87,10 @@ impl<'a> Index<'a> {
             let name = lexer.name()?;
             let undefined = || Error::new(format!("`!{name}` is not defined")).at(offset);
             return self.nodes.get(&name).ok_or_else(undefined);
+        }
+        if lexer.rest().starts_with(EMPTY_EXPRESSION) {
+            lexer.advance(EMPTY_EXPRESSION.len());
+            return Ok(NodeId(offset));
         }
         lexer.expect(b'!')?;
         lexer.advance(lexer.word_at(0).len());

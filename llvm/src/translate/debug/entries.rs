@@ -1,7 +1,7 @@
 //! Describes compile units, namespaces, functions and variables.
 
 use ptx_isel_runtime::Result;
-use ptx_isel_runtime::ir::debug::{Detail, Entry, EntryId, Field, at, tag};
+use ptx_isel_runtime::ir::debug::{Detail, Entry, EntryId, at, tag};
 
 use super::fields::{Draft, flag, reference, text};
 use super::scopes::check_depth;
@@ -145,13 +145,13 @@ impl<'m, 'a> Describer<'m, 'a> {
         let Some(types) = signature.field("types").node() else { return Ok(()) };
         let types = self.metadata.node(types)?;
         draft.add_some(at::TYPE, reference(types.item(0)));
-        for item in types.items().skip(1) {
+        for (index, item) in types.items().skip(1).enumerate() {
             let parameter = match *item {
                 Item::Node(id) if with_parameters => {
-                    let ty = self.metadata.node(id)?;
-                    let mut parameter = Draft::new(&ty, tag::PARAMETER);
-                    parameter.add(at::TYPE, Field::Entry(EntryId(id.0)));
-                    parameter.flag(at::ARTIFICIAL, flag::ARTIFICIAL);
+                    let mut parameter = Draft::new(signature, tag::PARAMETER);
+                    // `this` comes first.
+                    let is_this = index == 0 && self.metadata.node(id)?.has_flag(flag::ARTIFICIAL);
+                    parameter.add_some(at::TYPE, reference(item)).flag_if(at::ARTIFICIAL, is_this);
                     parameter.entry
                 }
                 Item::Node(_) => continue,

@@ -156,19 +156,21 @@ impl Tree<'_> {
         for (index, scope) in scopes.iter().enumerate().rev() {
             declares[scope.parent as usize] |= declares[index] && scope.call.is_none();
         }
+        // The order of the code, unlike that of the scopes, is the same from every front end.
+        let mut order: Vec<_> =
+            (0..scopes.len()).filter(|&at| scopes[at].labels.is_some()).collect();
+        order.sort_by_key(|&index| scopes[index].labels.map(|[start, _]| start));
         // For each scope, the entry that takes its contents, and whether its function is shared.
-        let mut holders: Vec<(usize, bool)> = Vec::with_capacity(scopes.len());
-        for (index, scope) in scopes.iter().enumerate() {
-            let (parent, is_shared) = match holders.get(scope.parent as usize) {
-                Some(&(parent, is_shared)) => (parent, is_shared || scope.call.is_some()),
-                None => (ROOT, self.shared[&scope.entry]),
-            };
-            let mut die = parent;
-            if scope.labels.is_some() && (index == 0 || scope.call.is_some() || declares[index]) {
-                die = self.instance(scope.entry, is_shared, parent)?;
+        let mut holders = vec![(ROOT, self.shared[&scopes[0].entry]); scopes.len()];
+        for index in order {
+            let scope = &scopes[index];
+            let (mut die, mut is_shared) = holders[scope.parent as usize];
+            is_shared |= scope.call.is_some();
+            if index == 0 || scope.call.is_some() || declares[index] {
+                die = self.instance(scope.entry, is_shared, die)?;
                 self.cover(die, chunk.id, scope);
             }
-            holders.push((die, is_shared));
+            holders[index] = (die, is_shared);
         }
         self.dies[holders[0].0].block(at::FRAME_BASE, places::frame_base);
 
