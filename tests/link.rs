@@ -265,10 +265,18 @@ fn computes_math_intrinsics_with_a_library() {
           ret double %r
         }";
     run(MATH, &[library], "");
+    let own = "\ndefine float @__nv_sinf(float %x) { %r = fadd float %x, 200.0 ret float %r }";
+    run(&(MATH.replace("[101, 102]", "[201, 202]") + own), &[library], "");
 }
 
 fn asks_for_libdevice_without_one() {
-    for libraries in [&[][..], &["define void @unrelated() { ret void }"]] {
+    for libraries in [
+        &[][..],
+        &["define void @unrelated() { ret void }"],
+        &["declare float @__nv_sinf(float)"],
+        &["@__nv_sinf = global i32 1"],
+        &["define double @__nv_sinf(double %x) { ret double %x }"],
+    ] {
         let error = compile(MATH, libraries, "").unwrap_err();
         ["in.ll:5:", "--link", "libdevice.10.bc"].iter().for_each(|part| assert_has(&error, part));
     }

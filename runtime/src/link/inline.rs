@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::{Op, Type, Word};
 use rustc_hash::FxHashMap;
 
-use super::math;
+use super::{has_types, math};
 use crate::context::Context;
 use crate::ir::{
     self, Block, BodyReader, Build, CallSite, Function, GlobalId, Inst, Linkage, Rewrite,
@@ -85,14 +85,9 @@ impl<'a> Inliner<'a> {
         args: &[Value],
         results: &[Type],
     ) -> Result<Option<Values>> {
-        let fits = |signature: &Signature| {
-            let params =
-                signature.params.iter().flat_map(|param| &param.leaves).map(|leaf| leaf.ty);
-            let returned =
-                signature.result.iter().flat_map(|result| &result.leaves).map(|leaf| leaf.ty);
-            params.eq(args.iter().map(|&arg| func[arg].ty)) && returned.eq(results.iter().copied())
-        };
-        if !self.cx.unit.module.function(callee).is_some_and(|decl| fits(&decl.signature)) {
+        let (decl, params) =
+            (self.cx.unit.module.function(callee), args.iter().map(|&arg| func[arg].ty));
+        if !decl.is_some_and(|decl| has_types(&decl.signature, params, results)) {
             return Ok(None);
         }
         Ok(self.prepare(callee)?.map(|body| Copier::new(&body, func).copy(args, results)))

@@ -2,8 +2,9 @@
 
 use ptx_isel_tables::{Op, Type};
 
+use super::has_types;
 use crate::context::Context;
-use crate::ir::{Build, Function, GlobalId, Inst, Value, Values};
+use crate::ir::{Build, Function, GlobalId, Inst, Linkage, Value, Values};
 use crate::optimize::is_legal;
 
 /// What libdevice calls an operation on `f32` or `f64`.
@@ -28,9 +29,16 @@ pub(super) fn callee(cx: Context<'_>, func: &mut Function, value: Value) -> Opti
         return None;
     }
     let module = cx.unit.module;
-    module
-        .ids()
-        .find(|&id| module.global(id).is_linked && *module.global(id).name == *name.as_bytes())
+    let is_definition = |&id: &GlobalId| {
+        let global = module.global(id);
+        // Linking makes a library's definitions internal; the input's own internal ones are private.
+        let is_visible = global.is_linked || global.linkage != Linkage::Internal;
+        *global.name == *name.as_bytes() && is_visible && global.linkage != Linkage::Extern
+    };
+    let (ty, id) = (computed_in(inst.ty), module.ids().find(is_definition)?);
+    let fits = has_types(&module.function(id)?.signature, vec![ty; arity], &[ty]);
+    // A definition in terms of the operation itself would never return.
+    (fits && id != cx.id).then_some(id)
 }
 
 fn computed_in(ty: Type) -> Type {

@@ -6,7 +6,7 @@
 mod inline;
 mod math;
 
-use ptx_isel_tables::Word;
+use ptx_isel_tables::{Type, Word};
 use rustc_hash::FxHashMap;
 
 pub(crate) use inline::Inliner;
@@ -14,8 +14,8 @@ pub(crate) use math::library_name;
 
 use crate::ir::debug::{Entry, EntryId};
 use crate::ir::{
-    Bodies, BodyReader, Function, Global, GlobalId, GlobalKind, Linkage, Module, Origin, Symbol,
-    Value,
+    Bodies, BodyReader, Function, Global, GlobalId, GlobalKind, Linkage, Module, Origin, Signature,
+    Symbol, Value,
 };
 use crate::{Error, Result};
 
@@ -108,6 +108,16 @@ fn check_agreement(known: &Global<'_>, new: &Global<'_>, library: &str) -> Resul
     let message =
         format!("`{}` is a different kind of thing in `{library}`", known.name.escape_ascii());
     Err(Error::new(message).at(known.offset))
+}
+
+fn has_types(
+    signature: &Signature,
+    params: impl IntoIterator<Item = Type>,
+    results: &[Type],
+) -> bool {
+    let taken = signature.params.iter().flat_map(|param| &param.leaves).map(|leaf| leaf.ty);
+    let given = signature.result.iter().flat_map(|result| &result.leaves).map(|leaf| leaf.ty);
+    taken.eq(params) && given.eq(results.iter().copied())
 }
 
 fn renumber(kind: &mut GlobalKind, ids: &[GlobalId]) {
