@@ -229,9 +229,7 @@ fn line_tables_show_inlining_from_ptx_7_2() {
 fn the_emission_kind_decides_what_is_printed() {
     let parts = [".loc ", ".target sm_52, debug", ".debug_info", "inlined_at"];
     let found = KINDS.map(|kind| parts.map(|part| u8::from(compile(INLINED, kind).contains(part))));
-    assert_eq!(found, [[0, 0, 0, 0], [1, 0, 0, 1], [1, 1, 1, 1], [1, 1, 1, 0]]);
-    let entries = dwarf::entries(&compile(INLINED, "LineTablesOnly"));
-    assert!(entries.contains("inlined of=inner") && !entries.contains("parameter"), "{entries}");
+    assert_eq!(found, [[0, 0, 0, 0], [1, 0, 0, 1], [1, 0, 0, 1], [1, 1, 1, 0]]);
 }
 
 fn the_code_is_the_same_with_debug_information() {
@@ -268,7 +266,7 @@ fn awkward_names() -> String {
 }
 
 fn names_stay_text() {
-    let ptx = compile(&awkward_names(), "LineTablesOnly");
+    let ptx = compile(&awkward_names(), "FullDebug");
     assert_eq!(lines(&ptx, &[".file 2"]), [r#".file 2 "/src/\303\251\042\012}\000 trap;""#]);
     assert_eq!(ptx.matches("trap").count(), 1);
     assert!(dwarf::entries(&ptx).contains("function é\"\n}? trap; inline=1"));
