@@ -84,6 +84,9 @@ fn binary(inst: Inst, ty: Type, x: u64, y: u64) -> Option<u64> {
     if inst.op == Op::Join && inst.ty.is_int() {
         return if width < 64 { Some(y << width | x) } else { (b == a >> 63).then_some(x) };
     }
+    if ty == Type::F32 || ty == Type::F64 {
+        return float_arithmetic(inst.op, ty, x, y);
+    }
     if !ty.is_int() || width > 64 {
         return None;
     }
@@ -122,6 +125,27 @@ fn binary(inst: Inst, ty: Type, x: u64, y: u64) -> Option<u64> {
         }),
         _ => return None,
     })
+}
+
+/// Folds only among normal numbers, where neither flushing nor a NaN's payload can matter.
+fn float_arithmetic(op: Op, ty: Type, x: u64, y: u64) -> Option<u64> {
+    let is_single = ty == Type::F32;
+    let read = |bits| match is_single {
+        true => f32::from_bits(bits as u32).into(),
+        false => f64::from_bits(bits),
+    };
+    let (a, b) = (read(x), read(y));
+    // A double has over twice the digits of a single, so rounding twice is harmless.
+    let result = match op {
+        Op::Fadd => a + b,
+        Op::Fsub => a - b,
+        Op::Fmul => a * b,
+        Op::Fdiv => a / b,
+        _ => return None,
+    };
+    let least = if is_single { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    let is_normal = [a, b, result].iter().all(|it| it.is_finite() && it.abs() > least);
+    is_normal.then(|| if is_single { (result as f32).to_bits().into() } else { result.to_bits() })
 }
 
 fn extract(func: &mut Function, ty: Type, vector: Value, lane: u64) -> Option<Value> {
