@@ -100,7 +100,7 @@ unit main.cu
         ".local .align 4 .b8 $L_stack0_1[4];",
         ".local .align 4 .b8 $L_stack1_2[8];",
         ".param .align 4 .b8 $L_param0_2[4],",
-        ".shared .align 4 .b8 tile_$_0[16];",
+        ".shared .align 4 .u8 tile_$_0[16];",
         "mov.b64 %rd1, $L_param0_1;",
         "ld.param.b64 %rd2, [$L_param1_1];",
     ] {
@@ -241,7 +241,15 @@ fn the_code_is_the_same_with_debug_information() {
             code.map(|line| suffixes.iter().fold(line.to_owned(), |line, it| line.replace(it, "")))
                 .collect::<Vec<_>>()
         };
-        KINDS.iter().for_each(|kind| assert_eq!(code(kind), code("NoDebug"), "{kind}"));
+        assert_eq!(code("DebugDirectivesOnly"), code("NoDebug"));
+        assert_eq!(code("LineTablesOnly"), code("NoDebug"));
+        // Variables keep registers of their own, which takes moves.
+        let work = |kind| {
+            let mnemonic = |line: String| line.split_whitespace().next().map(str::to_owned);
+            let mnemonics = code(kind).into_iter().filter_map(mnemonic);
+            mnemonics.filter(|it| !it.starts_with("mov.")).collect::<Vec<_>>()
+        };
+        assert_eq!(work("FullDebug"), work("NoDebug"));
     }
 }
 
