@@ -126,6 +126,7 @@ fn describes_itself() {
 fn a_file_gives_the_same_ptx_however_it_was_saved() {
     let saved = format!("\u{FEFF}; Größe\r\n{}", KERNEL.replace('\n', "\r\n").replace("  ", "\t"));
     assert_eq!(compiled(&saved, ""), compiled(KERNEL, ""));
+    assert_eq!(compiled(&saved.replace('\n', ""), ""), compiled(KERNEL, ""));
 }
 
 #[test]

@@ -33,6 +33,7 @@ fn the_tables_are_the_same() {
         assert_eq!(compile(&text).unwrap().tables(), expected, "{text:?}");
         assert_eq!(shown(&text, "SUM", "doc"), ["Adds."]);
     }
+    assert_eq!(compile(&TEXT.replace('\n', "\r")).unwrap().tables(), expected);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn skip_any_space(mut text: &[u8]) -> &[u8] {
         text = match text {
             _ if let Some(rest) = text.strip_prefix(b"        ") => rest,
             [b' ' | b'\n' | b'\r' | b'\t', rest @ ..] => rest,
-            [b';', ..] => &text[memchr(b'\n', text).unwrap_or(text.len())..],
+            [b';', ..] => &text[memchr2(b'\n', b'\r', text).unwrap_or(text.len())..],
             [b'/', b'*', rest @ ..] if let Some(end) = memmem::find(rest, b"*/") => {
                 &rest[end + 2..]
             }

@@ -1,6 +1,6 @@
 //! Passes over text without parsing it.
 
-use memchr::{memchr, memchr2, memchr3, memrchr2};
+use memchr::{memchr, memchr2, memchr3, memrchr3};
 use ptx_isel_runtime::{Error, Result};
 
 use super::lexer::Lexer;
@@ -57,7 +57,9 @@ impl Lexer<'_> {
             // No string and no block comment starts in `before`, so a `;` there starts a comment.
             let before = &self.rest()[..(bracket - self.offset()) as usize];
             let before = &before[..memchr(b'/', before).unwrap_or(before.len())];
-            if let Some(last) = memrchr2(b';', b'\n', before).filter(|&last| before[last] == b';') {
+            if let Some(last) =
+                memrchr3(b';', b'\n', b'\r', before).filter(|&last| before[last] == b';')
+            {
                 self.advance(last);
                 continue;
             }
@@ -94,6 +96,7 @@ mod tests {
             "{ ret {i32, {i8}} undef }",
             "{ asm \"}; {{\" \n}",
             "{ a ; } \" {\r\n b }",
+            "{ a ; }\r b }",
             "{ a ; one ; two }\n; }\n}",
             "{ a /* } ; \" */ }",
             "{ a ; /* b / c }\n}",
