@@ -27,6 +27,7 @@ fn main() {
         computes_math_intrinsics_with_a_library,
         asks_for_libdevice_without_one,
         names_a_broken_library,
+        names_a_linked_function_that_fails,
     ];
     let libdevice = env::var_os("LIBDEVICE");
     let is_missing = libdevice.is_none();
@@ -295,6 +296,15 @@ fn names_a_broken_library() {
         assert_lacks(&error, "lib0");
     }
     assert_has(&compile(&asking_for(0), &[fine], "--link absent.bc").unwrap_err(), "absent.bc");
+}
+
+fn names_a_linked_function_that_fails() {
+    let input = "declare i32 @mask()\ndefine i32 @f() { %r = call i32 @mask() ret i32 %r }";
+    let library =
+        "define i32 @mask() noinline { %r = call i32 @llvm.nvvm.activemask() ret i32 %r }";
+    let error = compile(input, &[library], "-mcpu=sm_30 -mattr=+ptx61").unwrap_err();
+    assert_has(&error, "in.ll: error: in the linked function `mask`: ");
+    assert_has(&error, "hasPTX62");
 }
 
 /// libdevice is not correctly rounded, so results are rounded to a few digits before the comparison.

@@ -158,9 +158,7 @@ impl Worker<'_> {
         let mut chunk = Chunk::new(id);
         pipeline::compile(cx, &mut *self.reader, &mut self.scratch, &mut chunk).map_err(
             |error| match unit.module.global(id) {
-                global if global.is_linked => {
-                    error.in_library(&String::from_utf8_lossy(&global.name))
-                }
+                global if global.is_linked => error.in_linked_function(&global.name),
                 _ => error.at(offset),
             },
         )?;

@@ -47,6 +47,15 @@ impl Error {
         self
     }
 
+    /// Names the function instead of a place, since a library's code keeps no offsets.
+    #[must_use]
+    pub(crate) fn in_linked_function(mut self, name: &[u8]) -> Error {
+        self.0.offset = None;
+        self.0.message =
+            format!("in the linked function `{}`: {}", name.escape_ascii(), self.0.message);
+        self
+    }
+
     /// Notes that the error would not occur from this PTX version on.
     #[must_use]
     pub(crate) fn solved_by(mut self, version: Version) -> Error {
