@@ -130,6 +130,24 @@ fn a_file_gives_the_same_ptx_however_it_was_saved() {
 }
 
 #[test]
+fn slots_stay_in_memory_when_loops_nest_too_deeply_to_promote_them() {
+    let nested = |depth: usize| {
+        let block = |n: usize| {
+            let (next, back) = (n + 1, n / 2);
+            format!("b{n}:\nstore i32 {n}, ptr %slot\nbr i1 %on, label %b{next}, label %b{back}\n")
+        };
+        let blocks: String = (0..depth).map(block).collect();
+        let body = format!("br label %b0\n{blocks}b{depth}:\n%r = load i32, ptr %slot");
+        compiled(
+            &format!("define i32 @f(i1 %on) {{\n%slot = alloca i32\n{body}\nret i32 %r }}"),
+            "",
+        )
+    };
+    assert!(!nested(100).contains("st.local"));
+    assert!(nested(2000).contains("st.local"));
+}
+
+#[test]
 fn the_output_does_not_depend_on_the_number_of_threads() {
     let function = |n: usize| {
         let callee = n.saturating_sub(1);

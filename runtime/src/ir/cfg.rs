@@ -2,6 +2,10 @@
 
 use super::{Block, Function};
 
+const UNKNOWN: u32 = u32::MAX;
+/// Frontiers are quadratic in the nesting of loops. Real code has a few entries for each block.
+const MAX_MEAN_FRONTIER: usize = 64;
+
 impl Function {
     /// For each block, its index in [`Function::order`].
     pub(crate) fn positions(&self) -> Vec<u32> {
@@ -82,28 +86,43 @@ pub struct Dominators {
 
 impl Dominators {
     pub fn new(func: &Function, predecessors: &Predecessors) -> Dominators {
-        const UNKNOWN: u32 = u32::MAX;
-        let position = func.positions();
-        let mut parent = vec![UNKNOWN; func.order.len()];
-        parent[0] = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (index, &block) in func.order.iter().enumerate().skip(1) {
-                let sources =
-                    predecessors.of(block).iter().rev().map(|edge| position[edge.0.index()]);
-                let known = sources.filter(|&source| parent[source as usize] != UNKNOWN);
-                let common = known.reduce(|mut a, mut b| {
-                    while a != b {
-                        let deeper = if a > b { &mut a } else { &mut b };
-                        *deeper = parent[*deeper as usize];
-                    }
-                    a
-                });
-                let common = common.unwrap_or(0);
-                changed |= std::mem::replace(&mut parent[index], common) != common;
+        let parent = vec![UNKNOWN; func.order.len()];
+        let mut tree = Dominators { position: func.positions(), parent, extent: Vec::new() };
+        tree.parent[0] = 0;
+        loop {
+            tree.refine(func, predecessors);
+            tree.number();
+            // A reducible graph is done in one round. Another would climb the tree from the end
+            // of each loop to see that, which is quadratic when loops nest deeply.
+            let is_settled = |(&block, &parent): (&Block, &u32)| {
+                let parent = func.order[parent as usize];
+                predecessors.of(block).iter().all(|edge| tree.dominates(parent, edge.0))
+            };
+            if func.order.iter().zip(&tree.parent).all(is_settled) {
+                return tree;
             }
         }
+    }
 
+    /// Moves each block under the nearest common ancestor of its predecessors.
+    fn refine(&mut self, func: &Function, predecessors: &Predecessors) {
+        let Dominators { position, parent, .. } = self;
+        for (index, &block) in func.order.iter().enumerate().skip(1) {
+            let sources = predecessors.of(block).iter().rev().map(|edge| position[edge.0.index()]);
+            let known = sources.filter(|&source| parent[source as usize] != UNKNOWN);
+            let common = known.reduce(|mut a, mut b| {
+                while a != b {
+                    let deeper = if a > b { &mut a } else { &mut b };
+                    *deeper = parent[*deeper as usize];
+                }
+                a
+            });
+            parent[index] = common.unwrap_or(0);
+        }
+    }
+
+    fn number(&mut self) {
+        let parent = &self.parent;
         let mut extent = vec![(0, 1); parent.len()];
         for index in (1..parent.len()).rev() {
             extent[parent[index] as usize].1 += extent[index].1;
@@ -114,7 +133,7 @@ impl Dominators {
             next_child[parent[index] as usize] += extent[index].1;
             (extent[index].0, next_child[index]) = (entered, entered + 1);
         }
-        Dominators { position, parent, extent }
+        self.extent = extent;
     }
 
     /// When a walk of the tree reaches a block.
@@ -122,8 +141,13 @@ impl Dominators {
         self.extent[self.position[block.index()] as usize].0
     }
 
-    /// For each block, the blocks where its dominance ends.
-    pub fn frontiers(&self, func: &Function, predecessors: &Predecessors) -> Vec<Vec<Block>> {
+    /// For each block, the blocks where its dominance ends, unless there are too many.
+    pub fn frontiers(
+        &self,
+        func: &Function,
+        predecessors: &Predecessors,
+    ) -> Option<Vec<Vec<Block>>> {
+        let mut room = MAX_MEAN_FRONTIER * func.order.len();
         let mut frontiers = vec![Vec::new(); func.blocks.len()];
         for (&join, &above) in func.order.iter().zip(&self.parent) {
             for (source, _) in predecessors.of(join) {
@@ -133,12 +157,13 @@ impl Dominators {
                     if frontier.last() == Some(&join) {
                         break;
                     }
+                    room = room.checked_sub(1)?;
                     frontier.push(join);
                     runner = self.parent[runner as usize];
                 }
             }
         }
-        frontiers
+        Some(frontiers)
     }
 
     /// Whether `a` comes before `b` in the order of the blocks.

@@ -208,7 +208,8 @@ fn place_params(
 fn rename(func: &mut Function, slots: Slots) {
     let predecessors = Predecessors::new(func);
     let dominators = Dominators::new(func, &predecessors);
-    let params = place_params(func, &slots, &dominators.frontiers(func, &predecessors));
+    let Some(frontiers) = dominators.frontiers(func, &predecessors) else { return };
+    let params = place_params(func, &slots, &frontiers);
     let (layout, entry) = (func.order.clone(), func.order[0]);
     func.order.sort_by_key(|&block| dominators.preorder(block));
     let versions = vec![Vec::new(); slots.fields.len()];
