@@ -99,7 +99,9 @@ impl Sources {
             return;
         }
         let text = match (loader.root.read)(&path) {
-            Ok(text) => text.trim_start_matches('\u{FEFF}').to_owned(),
+            Ok(text) => {
+                text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
+            }
             Err(error) => {
                 fail(match error.kind() {
                     io::ErrorKind::NotFound => format!("there is no file `{}`", path.display()),

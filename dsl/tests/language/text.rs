@@ -17,8 +17,9 @@ inst SUM(a: T, b: T, rnd: Round = none) -> (d: T) // The family follows.
 }
 "#;
 
-fn variants(text: &str) -> [String; 4] {
+fn variants(text: &str) -> [String; 5] {
     [
+        text.replace('\n', "\r"),
         text.replace('\n', "\r\n"),
         format!("\u{FEFF}{text}"),
         text.replace("    ", "\t"),
@@ -33,7 +34,6 @@ fn the_tables_are_the_same() {
         assert_eq!(compile(&text).unwrap().tables(), expected, "{text:?}");
         assert_eq!(shown(&text, "SUM", "doc"), ["Adds."]);
     }
-    assert_eq!(compile(&TEXT.replace('\n', "\r")).unwrap().tables(), expected);
 }
 
 #[test]
