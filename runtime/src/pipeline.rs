@@ -108,8 +108,9 @@ pub fn compile(
     // A debugger needs each variable's register to hold nothing else.
     if cx.optimize && func.debug.variables.is_empty() {
         machine::coalesce(machine);
-        machine::coalesce_updates(func, machine);
     }
+    // Not an optimisation: an accumulator in flight must not be moved.
+    machine::coalesce_updates(func, machine);
     machine::sequence_copies(cx, func, machine)?;
     after.machine(Pass::Copies, func, machine)?;
     machine::lay_out(cx, machine);
