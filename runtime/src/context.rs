@@ -14,6 +14,8 @@ pub struct Unit<'a> {
     pub options: &'a Options,
     pub target: Target,
     pub names: &'a Names<'a>,
+    /// In the order of printing, each with whether it is only declared there.
+    pub variables: &'a [(GlobalId, bool)],
     pub has_libraries: bool,
 }
 

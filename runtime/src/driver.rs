@@ -33,10 +33,11 @@ pub fn compile(
 ) -> Result<Output> {
     let mut target = isa.target(options)?;
     let definitions = lower::definitions(&mut module)?;
+    let variables = &lower::order_variables(&mut module);
     let (module, names) = (&module, &Names::new(&module));
     let has_libraries = module.globals.iter().any(|global| global.is_linked);
     loop {
-        let unit = Unit { module, isa, options, target, names, has_libraries };
+        let unit = Unit { module, isa, options, target, names, variables, has_libraries };
         let result = compile_needed(&unit, bodies, &definitions)
             .and_then(|(chunks, is_needed)| print::module(&unit, bodies, chunks, &is_needed));
         match result.as_ref().err().and_then(Error::sufficient_version) {

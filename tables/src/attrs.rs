@@ -168,7 +168,7 @@ impl Attrs {
 }
 
 named_enum! {
-    /// A promise or a permission. Dropping any but `mmio` is always correct.
+    /// A promise or a permission. Dropping any but `mmio` and `unflushed` is always correct.
     pub enum Flag {
         Nsw "nsw", Nuw "nuw", Exact "exact", Disjoint "disjoint", Nneg "nneg",
         Nnan "nnan", Ninf "ninf", Nsz "nsz", Arcp "arcp", Contract "contract", Afn "afn",
@@ -179,6 +179,8 @@ named_enum! {
         Invariant "invariant",
         /// A load from one address, or a call of one function, in all threads of a warp.
         Uniform "uniform",
+        /// An `f32` operation that stands for a `bf16` one, whose subnormals must not be flushed.
+        Unflushed "unflushed",
     }
 }
 

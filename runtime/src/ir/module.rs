@@ -1,6 +1,7 @@
 //! A module: everything but the function bodies, which are read one at a time.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use ptx_isel_tables::{Space, Type};
 
@@ -42,6 +43,12 @@ impl<'a> Module<'a> {
 
     pub fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
         (0..self.globals.len() as u32).map(GlobalId)
+    }
+
+    /// A number that tells this module from those that it may be linked with.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let names: Vec<_> = self.globals.iter().map(|global| &global.name).collect();
+        rustc_hash::FxBuildHasher.hash_one(names)
     }
 
     /// The globals that a variable's initializer or an alias names.

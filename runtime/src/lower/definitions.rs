@@ -1,7 +1,6 @@
 //! Lists the functions to compile, and adds those that stand for something PTX lacks.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, BuildHasherDefault};
 
 use ptx_isel_tables::{Attrs, IntCmp, Op, Space, Type};
 
@@ -78,8 +77,7 @@ fn add_startup(
 ) -> Option<Definition> {
     let offset = module.global(functions.first()?.1).offset;
     // This keeps the entries of different modules apart when they are linked.
-    let names: Vec<_> = module.globals.iter().map(|global| &global.name).collect();
-    let unique = BuildHasherDefault::<rustc_hash::FxHasher>::default().hash_one(names);
+    let unique = module.fingerprint();
     let pointer = |space, relocations| {
         let (layout, initializer) =
             (Layout { size: 8, align: 8 }, Some(Initializer { bytes: Vec::new(), relocations }));

@@ -7,6 +7,7 @@ mod frame;
 mod legalize;
 mod shorten;
 mod spaces;
+mod variables;
 
 pub use abi::abi;
 pub use definitions::{Body, Definition, definitions};
@@ -14,3 +15,4 @@ pub use frame::frame;
 pub use legalize::{Constraint, constraints, legalize};
 pub use shorten::shorten_shared_addresses;
 pub use spaces::infer_spaces;
+pub use variables::order_variables;

@@ -5,6 +5,7 @@ mod asm;
 mod debug;
 mod function;
 mod header;
+mod limits;
 mod module;
 mod names;
 mod text;

@@ -1,11 +1,12 @@
 //! Puts a module together. PTX wants every name declared before it is used.
 
+use super::limits::check_memory;
 use super::text::put;
 use super::variable::variable;
 use super::{Chunk, debug, header};
 use crate::context::Unit;
-use crate::ir::{Bodies, Driver, GlobalId, GlobalKind, Linkage, Module};
-use crate::{Error, Output, Result};
+use crate::ir::{Bodies, Driver, GlobalKind, Module};
+use crate::{Output, Result};
 
 pub fn module(
     unit: &Unit<'_>,
@@ -41,7 +42,12 @@ pub fn module(
         };
         result.map_err(|error| error.at(module.global(id).offset))?;
     }
-    variables(unit, is_needed, &mut head)?;
+    for &(id, ahead) in unit.variables.iter().filter(|(id, _)| is_needed[id.index()]) {
+        let Some(data) = module.variable(id) else { continue };
+        variable(unit, id, data, ahead, &mut head)
+            .map_err(|error| error.at(module.global(id).offset))?;
+    }
+    chunks.iter().try_for_each(|chunk| check_memory(unit, chunk))?;
     debug::tail(unit, bodies, &chunks, &mut tail)?;
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
@@ -66,56 +72,4 @@ fn used_before_definition(module: &Module<'_>, chunks: &[Chunk]) -> Vec<bool> {
         chunk.globals.iter().for_each(|id| is_early[id.index()] |= !is_defined[id.index()]);
     }
     is_early
-}
-
-/// Prints each variable after those that its initialiser names. In a cycle, one is declared ahead.
-fn variables(unit: &Unit<'_>, is_needed: &[bool], out: &mut Vec<u8>) -> Result<()> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        Waiting,
-        Open,
-        Declared,
-    }
-    let module = unit.module;
-    let mut print = |id: GlobalId, ahead: bool| match module.variable(id) {
-        Some(data) => {
-            variable(unit, id, data, ahead, out).map_err(|error| error.at(module.global(id).offset))
-        }
-        None => Ok(()),
-    };
-    let mut states = vec![State::Waiting; module.globals.len()];
-    let mut stack = Vec::new();
-    for root in module.ids().filter(|&id| is_needed[id.index()] && module.variable(id).is_some()) {
-        if states[root.index()] == State::Waiting {
-            states[root.index()] = State::Open;
-            stack.push((root, module.references(root)));
-        }
-        while let Some((id, pending)) = stack.last_mut() {
-            let Some(next) = pending.next() else {
-                print(*id, false)?;
-                states[id.index()] = State::Declared;
-                stack.pop();
-                continue;
-            };
-            match states[next.index()] {
-                State::Waiting => {
-                    states[next.index()] = State::Open;
-                    stack.push((next, module.references(next)));
-                }
-                State::Open if module.global(next).linkage == Linkage::Internal => {
-                    let name = module.global(next).name.escape_ascii();
-                    let message = format!(
-                        "the internal variable `{name}` is part of a cycle of initialisers"
-                    );
-                    return Err(Error::new(message).at(module.global(next).offset));
-                }
-                State::Open => {
-                    print(next, true)?;
-                    states[next.index()] = State::Declared;
-                }
-                State::Declared => {}
-            }
-        }
-    }
-    Ok(())
 }

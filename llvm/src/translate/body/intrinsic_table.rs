@@ -13,11 +13,13 @@ pub enum Meaning {
     WithOverflow(Op, Op),
     /// The rounding, then a conversion to a signed integer.
     RoundToInt(Op),
-    /// A product of fixed-point numbers, with the extension of its operands.
-    FixedProduct {
+    /// A product or a quotient of fixed-point numbers, with the extension of its operands.
+    FixedPoint {
+        op: Op,
         extend: Op,
         saturates: bool,
     },
+    CarrylessProduct,
     Frexp,
     Modf,
     SinCos,
@@ -29,9 +31,20 @@ pub enum Meaning {
     /// A reduction with a start value, in order unless it may reassociate.
     ReduceFrom(Op),
     Rearrange(Arrangement),
+    Compress,
+    LaneNumbers,
+    ActiveLanes,
+    FirstSetLane,
     Transfer(Op),
-    MaskedLoad,
-    MaskedStore,
+    FillWithPattern,
+    /// In packed memory, a lane that is off takes no room.
+    MaskedLoad {
+        is_packed: bool,
+    },
+    MaskedStore {
+        is_packed: bool,
+    },
+    RelativeAddress,
     PointerMask,
     AddressSpaceCast,
     StackSave,
@@ -42,6 +55,7 @@ pub enum Meaning {
     IsConstant,
     ObjectSize,
     Constant(u64),
+    NullPointer,
     FirstArgument,
     /// A hint. Any result that it has is never looked at.
     Nothing,
@@ -53,6 +67,10 @@ pub enum Arrangement {
     Reverse,
     Extract,
     Insert,
+    SpliceLeft,
+    SpliceRight,
+    Interleave,
+    Deinterleave,
 }
 
 /// Whether calls of a function that is only declared become instructions.
@@ -92,6 +110,9 @@ fn instruction(stem: &str) -> Option<Meaning> {
 
 fn lookup(stem: &str) -> Option<Meaning> {
     use Meaning::*;
+    let fixed_point = |op, extend| FixedPoint { op, extend, saturates: stem.ends_with(".sat") };
+    let factor_after =
+        |prefix| matches!(stem.strip_prefix(prefix).map(str::as_bytes), Some([b'2'..=b'8']));
     Some(match stem {
         "abs" | "smin" | "smax" | "umin" | "umax" | "scmp" | "ucmp" | "fshl" | "fshr" | "ctpop"
         | "ctlz" | "cttz" | "bswap" | "bitreverse" | "fma" | "fmuladd" | "fabs" | "copysign"
@@ -121,10 +142,11 @@ fn lookup(stem: &str) -> Option<Meaning> {
         "usub.with.overflow" => WithOverflow(Op::Sub, Op::UsubOverflow),
         "smul.with.overflow" => WithOverflow(Op::Mul, Op::SmulOverflow),
         "umul.with.overflow" => WithOverflow(Op::Mul, Op::UmulOverflow),
-        "smul.fix" => FixedProduct { extend: Op::Sext, saturates: false },
-        "umul.fix" => FixedProduct { extend: Op::Zext, saturates: false },
-        "smul.fix.sat" => FixedProduct { extend: Op::Sext, saturates: true },
-        "umul.fix.sat" => FixedProduct { extend: Op::Zext, saturates: true },
+        "smul.fix" | "smul.fix.sat" => fixed_point(Op::Mul, Op::Sext),
+        "umul.fix" | "umul.fix.sat" => fixed_point(Op::Mul, Op::Zext),
+        "sdiv.fix" | "sdiv.fix.sat" => fixed_point(Op::Sdiv, Op::Sext),
+        "udiv.fix" | "udiv.fix.sat" => fixed_point(Op::Udiv, Op::Zext),
+        "clmul" => CarrylessProduct,
         "lrint" | "llrint" => RoundToInt(Op::Rint),
         "lround" | "llround" => RoundToInt(Op::Round),
         "frexp" => Frexp,
@@ -151,12 +173,24 @@ fn lookup(stem: &str) -> Option<Meaning> {
         "vector.reverse" => Rearrange(Arrangement::Reverse),
         "vector.extract" => Rearrange(Arrangement::Extract),
         "vector.insert" => Rearrange(Arrangement::Insert),
+        "vector.splice" | "vector.splice.left" => Rearrange(Arrangement::SpliceLeft),
+        "vector.splice.right" => Rearrange(Arrangement::SpliceRight),
+        _ if factor_after("vector.interleave") => Rearrange(Arrangement::Interleave),
+        _ if factor_after("vector.deinterleave") => Rearrange(Arrangement::Deinterleave),
+        "vector.compress" => Compress,
+        "stepvector" => LaneNumbers,
+        "get.active.lane.mask" => ActiveLanes,
+        "cttz.elts" => FirstSetLane,
 
         "memcpy" => Transfer(Op::Memcpy),
         "memmove" => Transfer(Op::Memmove),
         "memset" => Transfer(Op::Memset),
-        "masked.load" | "masked.gather" => MaskedLoad,
-        "masked.store" | "masked.scatter" => MaskedStore,
+        "memset.pattern" => FillWithPattern,
+        "masked.load" | "masked.gather" => MaskedLoad { is_packed: false },
+        "masked.store" | "masked.scatter" => MaskedStore { is_packed: false },
+        "masked.expandload" => MaskedLoad { is_packed: true },
+        "masked.compressstore" => MaskedStore { is_packed: true },
+        "load.relative" => RelativeAddress,
         "ptrmask" => PointerMask,
         // Old modules pass the argument of `__nvvm_reflect` through this.
         "nvvm.ptr.constant.to.gen" => AddressSpaceCast,
@@ -174,6 +208,8 @@ fn lookup(stem: &str) -> Option<Meaning> {
         | "allow.runtime.check"
         | "allow.ubsan.check"
         | "widenable.condition" => Constant(1),
+        // Null says that the address is not known.
+        "returnaddress" | "frameaddress" => NullPointer,
         "expect"
         | "annotation"
         | "ptr.annotation"
@@ -201,11 +237,7 @@ fn lookup(stem: &str) -> Option<Meaning> {
         | "convergence" => Nothing,
 
         // These only start like one of the above.
-        "memcpy.element"
-        | "memmove.element"
-        | "memset.element"
-        | "memset.pattern"
-        | "vector.extract.last" => Target,
+        "memcpy.element" | "memmove.element" | "memset.element" | "vector.extract.last" => Target,
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use ptx_isel_tables::{Family, Flag, Flags, FloatCmp, Op, Slot, Space, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::intrinsic_table::{Arrangement, Meaning, meaning};
+use super::intrinsic_table::{Meaning, meaning};
 use super::{Access, Builder, Call, Operand, inst};
 use crate::translate::constant::{Cast, Constant, Form};
 use crate::translate::module::{Data, Definition};
@@ -40,7 +40,7 @@ impl Cache {
 
 impl Call<'_> {
     /// The first `N` arguments. Later ones only carry promises.
-    fn first<const N: usize>(&self) -> Result<[Operand; N]> {
+    pub(super) fn first<const N: usize>(&self) -> Result<[Operand; N]> {
         let Some(args) = self.args.first_chunk() else {
             bail!("expected {N} arguments, found {}", self.args.len());
         };
@@ -106,9 +106,10 @@ impl Builder<'_, '_> {
                 let rounded = self.unary(op, flags, call.first::<1>()?[0])?;
                 self.cast(Cast::Number(Op::Fptosi), Flags::NONE, rounded, ty)
             }
-            Meaning::FixedProduct { extend, saturates } => {
-                self.fixed_product(extend, saturates, call.first()?)
+            Meaning::FixedPoint { op, extend, saturates } => {
+                self.fixed_point(op, extend, saturates, call.first()?)
             }
+            Meaning::CarrylessProduct => self.carryless_product(call.first()?),
             Meaning::Frexp => self.frexp(flags, call.first()?, ty),
             Meaning::Modf => self.modf(call.first()?),
             Meaning::SinCos => {
@@ -141,8 +142,14 @@ impl Builder<'_, '_> {
             }
             Meaning::Rearrange(arrangement) => self.rearrange(arrangement, call),
             Meaning::Transfer(op) => self.transfer(op, call.args).map(done),
-            Meaning::MaskedLoad => self.masked_load(call.args),
-            Meaning::MaskedStore => self.masked_store(call.args).map(done),
+            Meaning::Compress => self.compress(call.first()?),
+            Meaning::LaneNumbers => self.lane_numbers(ty),
+            Meaning::ActiveLanes => self.active_lanes(call.first()?, ty),
+            Meaning::FirstSetLane => self.first_set_lane(call.first::<1>()?[0], ty),
+            Meaning::MaskedLoad { is_packed } => self.masked_load(call.args, is_packed),
+            Meaning::MaskedStore { is_packed } => self.masked_store(call.args, is_packed).map(done),
+            Meaning::FillWithPattern => self.fill_with_pattern(call.args).map(done),
+            Meaning::RelativeAddress => self.relative_address(call.first()?),
             Meaning::PointerMask => {
                 let [pointer, mask] = call.first()?;
                 let fits = matches!(pointer.ty, Ty::Pointer { .. }) && mask.ty.has_ints();
@@ -186,6 +193,7 @@ impl Builder<'_, '_> {
                 self.answer(ty, if self.known_int(wants_lower) == Some(0) { u64::MAX } else { 0 })
             }
             Meaning::Constant(bits) => self.answer(ty, bits),
+            Meaning::NullPointer => self.space(ty).map(|_| self.scalar(ty, 0)),
             Meaning::FirstArgument => Ok(call.first::<1>()?[0]),
             Meaning::Nothing | Meaning::Target if ty == Ty::Void => Ok(Operand::VOID),
             Meaning::Nothing | Meaning::Target => self.undef(ty),
@@ -267,64 +275,6 @@ impl Builder<'_, '_> {
         let magnitude = self.select(Flags::NONE, [is_whole, zero, rest])?;
         let fraction = self.binary(Op::Copysign, Flags::NONE, magnitude, a)?;
         self.pair([fraction, whole])
-    }
-
-    fn fixed_product(
-        &mut self,
-        extend: Op,
-        saturates: bool,
-        args: [Operand; 3],
-    ) -> Result<Operand> {
-        let [a, b, scale] = args;
-        self.require_family(Family::Int, a.ty)?;
-        self.types.expect(b.ty, a.ty)?;
-        let bits = u64::from(self.types.lower(a.ty).element().bits());
-        let Some(scale) = self.known_int(scale).filter(|&scale| scale <= bits) else {
-            bail!("expected a constant scale of at most {bits}");
-        };
-        let wide = self.types.lower(Types::int(2 * bits)?).vector(a.ty.lanes());
-        let signed = extend == Op::Sext;
-        let [x, y] = [a, b].map(|factor| self.func.cast(extend, factor.value, wide));
-        let (product, scale) = (self.func.binary(Op::Mul, x, y), self.uniform(wide, scale));
-        let mut value = self.func.binary(if signed { Op::Ashr } else { Op::Lshr }, product, scale);
-        if saturates {
-            let (ones, spare) =
-                (self.uniform(wide, u64::MAX), self.uniform(wide, bits + u64::from(signed)));
-            let largest = self.func.binary(Op::Lshr, ones, spare);
-            value = self.func.binary(if signed { Op::Smin } else { Op::Umin }, value, largest);
-            if signed {
-                let smallest = self.func.binary(Op::Xor, largest, ones);
-                value = self.func.binary(Op::Smax, value, smallest);
-            }
-        }
-        Ok(self.emit(inst(Op::Trunc), a.ty, &[value]))
-    }
-
-    fn rearrange(&mut self, arrangement: Arrangement, call: &Call<'_>) -> Result<Operand> {
-        let [vector] = call.first()?;
-        let element = self.element(vector.ty)?;
-        let mut lanes = self.split(vector);
-        // The lanes from a constant index on that a shorter vector covers.
-        let window = |builder: &Self, part: Ty, index| {
-            builder.types.expect(builder.element(part)?, element)?;
-            let room = vector.ty.lanes().checked_sub(part.lanes()).map(u64::from);
-            match builder.known_int(index).filter(|&start| Some(start) <= room) {
-                Some(start) => Ok(start as usize..start as usize + part.lanes() as usize),
-                None => bail!("expected a constant index that keeps within the vector"),
-            }
-        };
-        match arrangement {
-            Arrangement::Reverse => lanes.reverse(),
-            Arrangement::Extract => {
-                lanes = lanes[window(self, call.result.ty, call.first::<2>()?[1])?].into();
-            }
-            Arrangement::Insert => {
-                let [_, part, index] = call.first()?;
-                let window = window(self, part.ty, index)?;
-                lanes[window].copy_from_slice(&self.split(part));
-            }
-        }
-        Ok(self.emit(inst(Op::Build), element.with_lanes(lanes.len() as u32), &lanes))
     }
 
     fn reflect(&self, question: Operand) -> Result<i64> {

@@ -2,7 +2,9 @@
 
 use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::{Build, Inst, Layout, Local, Value};
-use ptx_isel_tables::{Attr, Attrs, Flag, Flags, IntCmp, Op, Ordering, Rmw, Scope, Space, Type};
+use ptx_isel_tables::{
+    Attr, Attrs, Family, Flag, Flags, IntCmp, Op, Ordering, Rmw, Scope, Space, Type,
+};
 
 use super::{Argument, Builder, Operand, inst};
 use crate::limits::MAX_TYPE_BYTES;
@@ -272,6 +274,45 @@ impl Builder<'_, '_> {
         }
         self.func.emit(inst(op).attrs(attrs), &[to, from, length].map(|arg| arg.operand.value));
         Ok(())
+    }
+
+    /// `memset.pattern`: a loop of stores.
+    pub(super) fn fill_with_pattern(&mut self, args: &[Argument]) -> Result<()> {
+        let &[to, pattern, count, volatile] = args else {
+            bail!("expected 4 arguments, found {}", args.len());
+        };
+        let (pattern, count) = (pattern.operand, count.operand);
+        self.require_scalar_int(count.ty)?;
+        self.require_family(Family::Any, pattern.ty)?;
+        let stride = self.types.layout(pattern.ty)?.size;
+        let mut attrs = Attrs::access(self.space(to.operand.ty)?, to.attributes.align.unwrap_or(1));
+        if self.known_int(volatile.operand) != Some(0) {
+            attrs = attrs.with(Attr::Ordering, Ordering::Volatile);
+        }
+        let (func, start) = (&mut *self.func, [to.operand.value, count.value]);
+        let (body, state) = func.new_block_with(&start.map(|value| func[value].ty));
+        let (after, has_any) = (func.new_block(), func.icmp_int(IntCmp::Ne, count.value, 0));
+        func.terminate(Op::Branch, &[has_any], &[(body, &start), (after, &[])]);
+        func.open(body);
+        func.store(state[0], pattern.value, attrs.at_offset(stride));
+        let next = [func.offset(state[0], stride as i64), func.binary_int(Op::Add, state[1], -1)];
+        let has_more = func.icmp_int(IntCmp::Ne, next[1], 0);
+        func.terminate(Op::Branch, &[has_more], &[(body, &next), (after, &[])]);
+        func.open(after);
+        Ok(())
+    }
+
+    /// `load.relative`: a table's address plus the 32-bit entry at an offset in it.
+    pub(super) fn relative_address(&mut self, [table, offset]: [Operand; 2]) -> Result<Operand> {
+        self.require_scalar_int(offset.ty)?;
+        let (attrs, pointer) =
+            (Attrs::access(self.space(table.ty)?, 4), self.types.lower(table.ty));
+        let offset = self.func.resize(offset.value, pointer, Op::Sext);
+        let place = self.func.binary(Op::PtrAdd, table.value, offset);
+        let entry = self.func.load(Type::I32, place, attrs);
+        let distance = self.func.resize(entry, pointer, Op::Sext);
+        // The sum may be in another object, so it is not a `PtrAdd`.
+        Ok(self.emit(inst(Op::Add), table.ty, &[table.value, distance]))
     }
 
     pub(super) fn known_int(&self, operand: Operand) -> Option<u64> {

@@ -68,10 +68,16 @@ impl Legalizer<'_> {
         });
         let infinity = self.int(ty, (2 * bias + 1) << fraction);
         let zero = self.int(ty, 0);
-        let (is_finite, is_nonzero) =
-            (self.fcmp(FloatCmp::Olt, size_x, infinity), self.fcmp(FloatCmp::Ogt, size_y, zero));
-        let (is_defined, is_larger) =
-            (self.binary(Op::And, is_finite, is_nonzero), self.fcmp(FloatCmp::Oge, size_x, size_y));
+        let flags = self.func[value].flags;
+        let [is_finite, is_nonzero, is_larger] = [
+            (FloatCmp::Olt, [size_x, infinity]),
+            (FloatCmp::Ogt, [size_y, zero]),
+            (FloatCmp::Oge, [size_x, size_y]),
+        ]
+        .map(|(cmp, args)| {
+            self.emit(Inst::new(Op::Fcmp, Type::I1).attr(Attr::FloatCmp, cmp).flags(flags), &args)
+        });
+        let is_defined = self.binary(Op::And, is_finite, is_nonzero);
         let needs_division = self.binary(Op::And, is_defined, is_larger);
 
         let divide = |this: &mut Self| {
@@ -88,7 +94,7 @@ impl Legalizer<'_> {
                 this.cast(Op::Uitofp, rest, ty),
                 this.binary_int(Op::Add, exponent_y, 1 - bias - fraction),
             );
-            let size = this.binary(Op::Ldexp, digits, scale);
+            let size = this.emit(Inst::new(Op::Ldexp, ty).flags(flags), &[digits, scale]);
             smallvec![this.binary(Op::Copysign, size, x)]
         };
         let special = |this: &mut Self| {
@@ -96,10 +102,6 @@ impl Legalizer<'_> {
             smallvec![this.select(is_defined, x, nan)]
         };
         self.if_else(needs_division, divide, special)[0]
-    }
-
-    fn fcmp(&mut self, cmp: FloatCmp, a: Value, b: Value) -> Value {
-        self.emit(Inst::new(Op::Fcmp, Type::I1).attr(Attr::FloatCmp, cmp), &[a, b])
     }
 
     /// `powi`, by repeated squaring. A constant exponent needs no loop.
