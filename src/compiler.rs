@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use ptx_isel_runtime::{InstructionSet, Library, Output};
 
-use crate::{Error, Options, ReadOptions, Sm, Tables, Version};
+use crate::{Error, Firing, Options, ReadOptions, Sm, Tables, Version};
 
 /// An instruction set with options. It can compile any number of modules, on any threads.
 #[derive(Clone, Debug)]
@@ -101,6 +101,12 @@ impl Ptx {
     /// What [`Options::print_after`] asked for.
     pub fn dumps(&self) -> &str {
         &self.0.dumps
+    }
+
+    /// What [`Options::trace_rules`] asked for: each function's rules, in the order in which they
+    /// fired. [`TraceReport`](crate::TraceReport) shows them.
+    pub fn trace(&self) -> &[Firing] {
+        &self.0.trace
     }
 }
 

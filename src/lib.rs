@@ -18,9 +18,10 @@ mod report;
 
 pub use compiler::{Compiler, Ptx};
 pub use ptx_isel_llvm::ReadOptions;
-pub use ptx_isel_runtime::{Error, Options, Pass};
+pub use ptx_isel_runtime::{Error, Firing, Options, Pass};
+pub use ptx_isel_tables::layout::Phase;
 pub use ptx_isel_tables::{Mode, Modes, Sm, Tables, Version};
-pub use report::Report;
+pub use report::{Report, TraceReport};
 
 /// Compiles an `.isa` file that extends the built-in description, and gives its [`Tables`] for
 /// [`Compiler::with_extension`].

@@ -1,6 +1,6 @@
 //! A second table, layered on the built-in one.
 
-use ptx_isel::{Compiler, Error, Options, Sm, Tables, include_isa};
+use ptx_isel::{Compiler, Error, Options, Sm, Tables, TraceReport, include_isa};
 
 static LAYER: Tables<'static> = include_isa!("extension/layer.isa");
 
@@ -39,4 +39,21 @@ fn an_intrinsic_falls_back_to_the_older_layer() {
     let body = "call void @llvm.nvvm.nanosleep(i32 %x)\n%y = add i32 %x, 1";
     assert!(compile("sm_990", true, body).unwrap().contains("sleep.fast.u32"));
     assert!(compile("sm_80", true, body).unwrap().contains("nanosleep.u32"));
+}
+
+#[test]
+fn the_trace_says_which_rule_fired_where() {
+    let ir = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 3\n  ret i32 %y\n}";
+    let compile = |trace_rules| {
+        let options = Options { trace_rules, ..Options::new(Sm::from_name("sm_80").unwrap()) };
+        Compiler::new(options).with_extension(LAYER).compile(ir.as_bytes()).unwrap()
+    };
+    let (plain, traced) = (compile(false), compile(true));
+    assert_eq!(plain.trace(), []);
+    assert_eq!(plain.to_string(), traced.to_string());
+
+    let shown = TraceReport { trace: traced.trace(), name: "f.ll", input: ir.as_bytes() };
+    let shown = shown.to_string();
+    let own: Vec<_> = shown.lines().filter(|line| line.contains("layer.isa")).collect();
+    assert_eq!(own, ["f.ll:2: pattern extension/layer.isa:16"]);
 }

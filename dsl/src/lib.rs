@@ -31,13 +31,14 @@ use std::path::PathBuf;
 pub use diagnostic::Diagnostics;
 pub use show::UnknownName;
 pub use source::{Outline, Root};
+use syntax::{Clause, Item};
 pub use trial::{Kernel, Plan, Report, Trial, Verdict};
 
 /// A description that has passed every check.
 pub struct Description {
     sources: source::Sources,
     /// Those of its own files, without the base's.
-    items: Vec<syntax::Item>,
+    items: Vec<Item>,
     model: model::Model,
     rules: check::RankedRules,
 }
@@ -62,6 +63,22 @@ impl Description {
     /// The bytes of a `ptx_isel_tables::Tables`.
     pub fn tables(&self) -> Vec<u8> {
         encode::encode(&self.model, &self.rules, &self.sources)
+    }
+
+    /// The place, as `file:line`, and the left side of each `combine`, `expand`, `upgrade`,
+    /// `pattern`, `match` clause and alternative of a kind of operand. A family counts once.
+    pub fn declared_rules(&self) -> Vec<(String, String)> {
+        let matched = |clause: &Clause| match clause {
+            Clause::Match { pattern, .. } => Some(pattern.span),
+            _ => None,
+        };
+        let spans = self.items.iter().flat_map(|item| match item {
+            Item::Rule(rule) => vec![rule.span],
+            Item::Inst(inst) => inst.clauses.iter().filter_map(matched).collect(),
+            Item::Operand(kind) => kind.alternatives.iter().map(|one| one.pattern.span).collect(),
+            _ => Vec::new(),
+        });
+        spans.map(|span| (self.sources.origin(span), self.sources.quote(span))).collect()
     }
 
     /// The root file and all that it includes, without the base's.

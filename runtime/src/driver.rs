@@ -1,5 +1,6 @@
 //! Compiles a module: chooses the PTX version, and shares the functions out among threads.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
@@ -12,7 +13,7 @@ use crate::isa::Rules;
 use crate::lower::{self, Body, Definition};
 use crate::pipeline::{self, Scratch};
 use crate::print::{self, Chunk, Names};
-use crate::{Error, InstructionSet, Options, Result};
+use crate::{Error, Firing, InstructionSet, Options, Result};
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
@@ -23,6 +24,8 @@ pub struct Output {
     pub ptx: Vec<Vec<u8>>,
     /// What [`Options::print_after`] asked for.
     pub dumps: String,
+    /// What [`Options::trace_rules`] asked for, function by function.
+    pub trace: Vec<Firing>,
 }
 
 pub fn compile(
@@ -154,6 +157,7 @@ impl Worker<'_> {
         let target = Target { modes, ..unit.target };
         self.rules.take_if(|rules| rules.target != target);
         let rules = self.rules.get_or_insert_with(|| Rules::new(unit.isa, target));
+        rules.trace = unit.options.trace_rules.then(RefCell::default);
         let cx =
             Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
         let mut chunk = Chunk::new(id);
@@ -163,6 +167,10 @@ impl Worker<'_> {
                 _ => error.at(offset),
             },
         )?;
+        chunk.trace = rules.trace.take().unwrap_or_default().into_inner();
+        if unit.module.global(id).is_linked {
+            chunk.trace.iter_mut().for_each(|firing| firing.offset = None);
+        }
         Ok(chunk)
     }
 }

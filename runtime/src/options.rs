@@ -20,6 +20,8 @@ pub struct Options {
     pub threads: usize,
     /// The passes after which each function is written to [`Output::dumps`](crate::Output).
     pub print_after: Vec<Pass>,
+    /// Records each rule that fires in [`Output::trace`](crate::Output).
+    pub trace_rules: bool,
 }
 
 impl Options {
@@ -33,6 +35,7 @@ impl Options {
             min_byval_align: false,
             threads: 1,
             print_after: Vec::new(),
+            trace_rules: false,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Walks decision trees: the one matcher behind combining, expansion, legality and selection.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use ptx_isel_tables::layout::{Form, Need, Node, Phase, Rule, Tree};
 use ptx_isel_tables::{Expr, List, Op, Path, Query, Ref, Tables, Target, Type, Word};
 
-use super::{InstructionSet, IntrinsicId};
+use super::{Firing, InstructionSet, IntrinsicId};
 use crate::ir::{Function, Value};
 
 /// An instruction set on one target, whose predicates are then just bits.
@@ -13,6 +14,8 @@ pub struct Rules<'a> {
     pub isa: &'a InstructionSet<'a>,
     pub target: Target,
     pub(super) layers: Vec<Layer<'a>>,
+    /// The rules that have fired, if anyone wants to know.
+    pub trace: Option<RefCell<Vec<Firing>>>,
 }
 
 pub struct Layer<'a> {
@@ -56,7 +59,7 @@ impl<'a> Rules<'a> {
             }
             Layer { tables, index, trees: header.trees, predicates }
         };
-        Rules { isa, target, layers: (0..).zip(&isa.layers).map(layer).collect() }
+        Rules { isa, target, layers: (0..).zip(&isa.layers).map(layer).collect(), trace: None }
     }
 
     /// The best rule of the newest layer that has one.

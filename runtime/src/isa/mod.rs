@@ -3,12 +3,14 @@
 mod explain;
 mod intrinsic;
 mod matcher;
+mod trace;
 
 use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
 pub(crate) use matcher::{FormId, Match, Rules, Subject};
+pub use trace::Firing;
 
 use crate::{Error, Options, Result};
 

@@ -44,6 +44,7 @@ fn select_move(
     let copy = func.create(Inst::new(Op::Copy, ty), &[source]);
     let subject = Subject::new(func, copy);
     let form = cx.rules.find(Phase::Select, subject).and_then(|found| {
+        cx.rules.fire(Phase::Select, found, func);
         let tables = found.layer.tables;
         match tables.iter(tables.get(found.rule).steps).next()? {
             Step::Inst { form, .. } => Some(found.layer.form_id(form)),

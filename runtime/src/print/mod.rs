@@ -15,6 +15,7 @@ pub use function::Printer;
 pub use module::module;
 pub use names::Names;
 
+use crate::Firing;
 use crate::ir::GlobalId;
 
 /// One compiled function.
@@ -25,11 +26,12 @@ pub struct Chunk {
     pub globals: Vec<GlobalId>,
     debug: debug::Summary,
     pub dumps: String,
+    pub trace: Vec<Firing>,
 }
 
 impl Chunk {
     pub fn new(id: GlobalId) -> Chunk {
-        let (text, globals, debug, dumps) = Default::default();
-        Chunk { id, text, globals, debug, dumps }
+        let (text, globals, debug, dumps, trace) = Default::default();
+        Chunk { id, text, globals, debug, dumps, trace }
     }
 }

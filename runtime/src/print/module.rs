@@ -11,7 +11,7 @@ use crate::{Output, Result};
 pub fn module(
     unit: &Unit<'_>,
     bodies: &dyn Bodies,
-    chunks: Vec<Chunk>,
+    mut chunks: Vec<Chunk>,
     is_needed: &[bool],
 ) -> Result<Output> {
     let (module, target) = (unit.module, unit.target);
@@ -51,12 +51,13 @@ pub fn module(
     debug::tail(unit, bodies, &chunks, &mut tail)?;
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
+    let trace = chunks.iter_mut().flat_map(|chunk| chunk.trace.drain(..)).collect();
     let ptx = [head]
         .into_iter()
         .chain(chunks.into_iter().map(|chunk| chunk.text))
         .chain([tail])
         .collect();
-    Ok(Output { ptx, dumps })
+    Ok(Output { ptx, dumps, trace })
 }
 
 fn used_before_definition(module: &Module<'_>, chunks: &[Chunk]) -> Vec<bool> {

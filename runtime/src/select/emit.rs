@@ -1,6 +1,6 @@
 //! Carries out the right side of a pattern.
 
-use ptx_isel_tables::layout::{self, Accepts, Arg, Form, Step};
+use ptx_isel_tables::layout::{self, Accepts, Arg, Form, Phase, Step};
 use ptx_isel_tables::{List, Op, Ref, Type};
 use smallvec::SmallVec;
 
@@ -30,6 +30,7 @@ struct Application<'a> {
 
 impl Selector<'_> {
     pub(super) fn emit_rule(&mut self, found: Match<'_>, root: Value) -> Result<()> {
+        self.cx.rules.fire(Phase::Select, found, self.func);
         let tables = found.layer.tables;
         let rule = tables.get(found.rule);
         let mut rule_use =
@@ -236,6 +237,7 @@ impl Selector<'_> {
         });
         out[at] = match step {
             Some((found, root, Step::Inst { form, args, .. })) => {
+                self.cx.rules.fire(Phase::Select, found, self.func);
                 let results = tables.get(found.rule).results;
                 self.fill(
                     &mut Application { found, root, results, temps: Operands::new() },

@@ -117,6 +117,9 @@ const FLAGS: &[Flag] = &[
             Ok(())
         })
     }),
+    flag("trace-rules", "", "Shows each rule that fires, and on which line", |s, v| {
+        set(&mut s.trace_rules, truth(v)?)
+    }),
     flag("version", "", "Shows the version", |s, _| set(&mut s.show_version, true)),
     flag("help", "", "Shows this", |s, _| set(&mut s.show_help, true)),
 ];

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use ptx_isel::Report;
+use ptx_isel::{Report, TraceReport};
 use settings::{Request, Settings};
 
 const BAD_INPUT: u8 = 1;
@@ -53,7 +53,8 @@ fn compile(job: &settings::Job) -> Result<(), String> {
     let ptx = compiler.compile(&input);
     let ptx =
         ptx.map_err(|error| Report { error: &error, name: &name, input: &input }.to_string())?;
-    let _ = io::stderr().write_all(ptx.dumps().as_bytes());
+    let trace = TraceReport { trace: ptx.trace(), name: &name, input: &input };
+    let _ = io::stderr().write_all(format!("{}{trace}", ptx.dumps()).as_bytes());
     job.output
         .write(&ptx)
         .map_err(|error| format!("ptx-llc: error: cannot write {}: {error}\n", job.output))

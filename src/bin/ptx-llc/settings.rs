@@ -31,6 +31,7 @@ pub struct Settings {
     pub relaxed_atomicrmw: bool,
     pub min_byval_align: bool,
     pub print_after: Vec<Pass>,
+    pub trace_rules: bool,
     pub reading: ReadOptions,
     pub show_help: bool,
     pub show_version: bool,
@@ -69,6 +70,7 @@ impl Default for Settings {
             relaxed_atomicrmw: false,
             min_byval_align: false,
             print_after: Vec::new(),
+            trace_rules: false,
             reading: ReadOptions::default(),
             show_help: false,
             show_version: false,
@@ -115,6 +117,7 @@ impl Settings {
             min_byval_align,
             threads,
             print_after,
+            trace_rules,
             reading,
             ..
         } = self;
@@ -127,6 +130,7 @@ impl Settings {
             min_byval_align,
             threads,
             print_after,
+            trace_rules,
         };
         let compiler = Compiler::new(options).with_read_options(reading);
         Ok(Request::Compile(Box::new(Job { compiler, input, libraries: self.libraries, output })))

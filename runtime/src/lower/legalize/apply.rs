@@ -11,6 +11,7 @@ impl Legalizer<'_> {
     #[inline]
     pub(super) fn try_rules(&mut self, phase: Phase, root: Value) -> Option<Value> {
         let found = self.cx.rules.find(phase, Subject::new(self.func, root))?;
+        self.cx.rules.fire(phase, found, self.func);
         Some(self.apply(found, root))
     }
 
