@@ -52,7 +52,6 @@ impl<'a> InstructionSet<'a> {
     /// Finds the intrinsic that a call means. `name` may end in LLVM's type suffixes, but the
     /// types decide. Results are listed leaf by leaf.
     pub fn resolve(&self, name: &[u8], args: &[ArgType], results: &[ArgType]) -> Result<Overload> {
-        let mut rejected = Vec::new();
         for id in stems(name).flat_map(|stem| self.overloads(stem)) {
             let (tables, intrinsic) = self.intrinsic(id);
             let mut space = None;
@@ -62,18 +61,37 @@ impl<'a> InstructionSet<'a> {
             {
                 return Ok(Overload { id, space: space.unwrap_or(Space::Generic) });
             }
-            rejected.push(describe(
-                formals(tables, intrinsic.params),
-                formals(tables, intrinsic.results),
-            ));
         }
+        Err(self.mismatch(name, args, results))
+    }
+
+    /// Shows the overloads that have most in common with a call that fits none.
+    #[cold]
+    fn mismatch(&self, name: &[u8], args: &[ArgType], results: &[ArgType]) -> Error {
+        const MOST_SHOWN: usize = 4;
+        let signature = |id| {
+            let (tables, intrinsic) = self.intrinsic(id);
+            [intrinsic.params, intrinsic.results].map(|list| formals(tables, list).collect())
+        };
+        let mut declared: Vec<[Vec<_>; 2]> =
+            stems(name).flat_map(|stem| self.overloads(stem)).map(signature).collect();
         let name = String::from_utf8_lossy(name);
-        if rejected.is_empty() {
-            return Err(Error::new(format!("unknown intrinsic `{name}`")));
+        if declared.is_empty() {
+            return Error::new(format!("unknown intrinsic `{name}`"));
         }
-        let given = describe(args.iter().copied(), results.iter().copied());
-        Err(Error::new(format!("`{name}` has no form with the types {given}"))
-            .with_help(format!("it is declared as {}", rejected.join(" or "))))
+        declared.sort_by_cached_key(|[params, gives]| {
+            distance(params, args) + distance(gives, results)
+        });
+        let mut shown: Vec<_> = declared
+            .iter()
+            .take(MOST_SHOWN)
+            .map(|[params, gives]| describe(params, gives))
+            .collect();
+        if declared.len() > MOST_SHOWN {
+            shown.push(format!("in {} more ways", declared.len() - MOST_SHOWN));
+        }
+        Error::new(format!("`{name}` has no form with the types {}", describe(args, results)))
+            .with_help(format!("it is declared as {}", shown.join(" or ")))
     }
 
     /// Emits a call that [`InstructionSet::resolve`] has accepted.
@@ -188,8 +206,17 @@ fn fits(
     all_fit && formals.next().is_none()
 }
 
-fn describe(args: impl Iterator<Item = ArgType>, results: impl Iterator<Item = ArgType>) -> String {
-    let args: Vec<_> = args.map(|ty| ty.to_string()).collect();
-    let results: Vec<_> = results.map(|ty| ty.to_string()).collect();
-    format!("({}) -> ({})", args.join(", "), results.join(", "))
+/// In how many places two lists differ.
+fn distance(a: &[ArgType], b: &[ArgType]) -> usize {
+    a.len().max(b.len()) - a.iter().zip(b).filter(|(a, b)| a == b).count()
+}
+
+fn describe(args: &[ArgType], results: &[ArgType]) -> String {
+    let run = |same: &[ArgType]| match same.len() {
+        count @ 5.. => format!("{count} times {}", same[0]),
+        count => vec![same[0].to_string(); count].join(", "),
+    };
+    let list =
+        |types: &[ArgType]| types.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(", ");
+    format!("({}) -> ({})", list(args), list(results))
 }
