@@ -13,6 +13,8 @@ pub struct Predicate {
     pub name: Rc<str>,
     /// It refers only to earlier predicates.
     pub test: Term,
+    /// Whether it is known to ask for more than some `ptxas` does.
+    pub is_strict: bool,
 }
 
 /// For each processor, a bit for each version.

@@ -102,6 +102,16 @@ fn a_predicate_that_is_too_strict_is_a_warning() {
         .expect(0, &[warning, "my.isa:2:6", "accepted on sm_30 with PTX 6.2", "1 warning"]);
     test(r#"inst NOT(a: i32) -> (d: i32) { asm "not.b32 $d, $a"; requires sm >= 80; }"#)
         .expect(0, &["accepted on sm_75 with PTX 7.0"]);
+
+    // Only what the strict predicate itself rules out goes without a warning.
+    let with_strict = |others| {
+        format!(
+            r#"predicate isAmpere = sm >= 80 strict;
+            inst NOT(a: i32) -> (d: i32) {{ asm "not.b32 $d, $a"; requires isAmpere{others}; }}"#
+        )
+    };
+    test(&with_strict("")).expect(0, &["0 warnings"]);
+    test(&with_strict(", sm >= 76")).expect(0, &["accepted on sm_75", "1 warning"]);
 }
 
 fn a_removed_instruction_needs_an_upper_bound() {

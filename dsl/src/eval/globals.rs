@@ -49,8 +49,8 @@ impl Cx<'_> {
             Some(Item::Def(def @ Def { params: None, .. })) => {
                 self.apply(def, span, &mut Env::default())?
             }
-            Some(Item::Predicate { name, test }) => {
-                self.once(name, span, |cx| cx.predicate(name, test))?
+            Some(Item::Predicate { name, test, is_strict }) => {
+                self.once(name, span, |cx| cx.predicate(name, test, *is_strict))?
             }
             Some(Item::Table(table)) => self.once(&table.name, span, |cx| cx.table(table))?,
             Some(Item::Broken { .. }) => return Err(Diagnostic::already_reported()),

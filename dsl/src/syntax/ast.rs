@@ -24,6 +24,7 @@ pub enum Item {
     Predicate {
         name: Ident,
         test: Expr,
+        is_strict: bool,
     },
     Def(Def),
     Table(Table),

@@ -21,6 +21,7 @@ impl Lowering {
             Token::predicate => Item::Predicate {
                 name: self.name(&parts.required()),
                 test: self.expr(parts.required()),
+                is_strict: !parts.all(Token::strict).is_empty(),
             },
             Token::def => Item::Def(Def {
                 name: self.name(&parts.required()),

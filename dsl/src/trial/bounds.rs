@@ -3,7 +3,7 @@
 use ptx_isel_tables::Target;
 
 use crate::targets::Targets;
-use crate::term::Term;
+use crate::term::{Leaf, Term};
 
 /// Only targets that the assembler knows are listed.
 pub struct Bounds {
@@ -11,7 +11,8 @@ pub struct Bounds {
     pub lowest: Vec<Target>,
     /// These show whether an instruction has been removed, or left out of a family's member.
     pub highest: Vec<Target>,
-    /// One version or one processor below each of the lowest.
+    /// One version or one processor below each of the lowest, unless only a `strict` predicate
+    /// rules that out.
     pub below: Vec<Target>,
     /// Whether the assembler knows the lowest of all the targets, so that none is missing here.
     pub is_complete: bool,
@@ -32,6 +33,10 @@ impl Bounds {
         highest.retain(|target| !lowest.contains(target));
 
         let every = targets.all(&Term::TRUE);
+        let tolerated = targets.all(&condition.substitute(&|leaf| {
+            matches!(leaf, Leaf::Predicate(at) if targets.predicates[at as usize].is_strict)
+                .then_some(Term::TRUE)
+        }));
         let mut below = Vec::new();
         for &low in &lowest {
             let lesser = every.iter().map(|&other| Target { modes: low.modes, ..other });
@@ -39,7 +44,7 @@ impl Bounds {
             let version = lesser.clone().rfind(|other| other.sm == low.sm);
             let processor = lesser.clone().rfind(|other| other.ptx == low.ptx);
             for step in version.into_iter().chain(processor) {
-                if is_known(step) && !allowed.contains(&step) && !below.contains(&step) {
+                if is_known(step) && !tolerated.contains(&step) && !below.contains(&step) {
                     below.push(step);
                 }
             }
