@@ -5,10 +5,12 @@
 mod run_lines;
 mod support;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use ptx_isel_dsl::{Description, Root};
 
 /// Everything from this line on is what blessing writes.
 const EXPECTED: &str = "; ---- expected ----\n";
@@ -25,8 +27,10 @@ struct Run {
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files");
     let ptxas = support::find_ptxas();
-    let mut trials = Vec::new();
-    for path in test_files(&root) {
+    let paths = test_files(&root);
+    let all = paths.clone();
+    let mut trials = vec![Trial::test("rule coverage", move || every_rule_fires(&all))];
+    for path in paths {
         let name = path.strip_prefix(&root).unwrap().display().to_string();
         let (ptxas, file) = (ptxas.clone(), path.clone());
         let text = read(&path);
@@ -68,13 +72,14 @@ fn read(path: &Path) -> String {
 }
 
 /// Runs the real binary once for each `; flags:` line.
-fn runs(path: &Path) -> Result<Vec<Run>, Failed> {
+fn runs(path: &Path, more_flags: &[&str]) -> Result<Vec<Run>, Failed> {
     let run = |flags: &str| {
         let output = support::ptx_llc()
             .current_dir(path.parent().unwrap())
             .arg(path.file_name().unwrap())
             .args(["-o", "-"])
             .args(flags.split_whitespace())
+            .args(more_flags)
             .output()?;
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
@@ -91,7 +96,7 @@ fn runs(path: &Path) -> Result<Vec<Run>, Failed> {
 
 fn prints_what_is_expected(path: &Path) -> Result<(), Failed> {
     let mut actual = String::new();
-    for Run { flags, status, stdout, stderr } in runs(path)? {
+    for Run { flags, status, stdout, stderr } in runs(path, &[])? {
         actual += &format!(";\n; $ ptx-llc {flags}\n");
         // A test of a pass is about its dump, not about what later passes make of it.
         let shown = if flags.contains("print-after") { stderr } else { stderr + &stdout };
@@ -124,7 +129,7 @@ fn prints_what_is_expected(path: &Path) -> Result<(), Failed> {
 
 fn computes_what_is_expected(path: &Path) -> Result<(), Failed> {
     let (text, mut report) = (read(path), String::new());
-    for Run { flags, status, stdout, stderr } in runs(path)? {
+    for Run { flags, status, stdout, stderr } in runs(path, &[])? {
         let failures =
             if status == Some(0) { run_lines::check(&text, &stdout) } else { vec![stderr] };
         if !failures.is_empty() {
@@ -136,6 +141,23 @@ fn computes_what_is_expected(path: &Path) -> Result<(), Failed> {
 }
 
 fn assembles(path: &Path, ptxas: &Path) -> Result<(), Failed> {
-    let mut compiled = runs(path)?.into_iter().filter(|run| run.status == Some(0));
+    let mut compiled = runs(path, &[])?.into_iter().filter(|run| run.status == Some(0));
     Ok(compiled.try_for_each(|run| support::assemble(ptxas, &run.stdout))?)
+}
+
+/// `intrinsic` clauses are left out: `ptx-isa test` tries the instructions that they name.
+fn every_rule_fires(paths: &[PathBuf]) -> Result<(), Failed> {
+    let mut fired = HashSet::new();
+    for path in paths {
+        for run in runs(path, &["--trace-rules"])? {
+            let rules = run.stderr.lines().filter_map(|line| line.rsplit(' ').next());
+            fired.extend(rules.map(str::to_owned));
+        }
+    }
+    let root = Root { path: Path::new(ptx_isel_isa::ROOT), read: &ptx_isel_isa::read };
+    let rules = Description::compile(root, None)?.declared_rules();
+    let idle = rules.iter().filter(|(place, _)| !fired.contains(place));
+    let idle: Vec<_> = idle.map(|(place, left_side)| format!("{place}: {left_side}")).collect();
+    let summary = format!("{} of {} rules fire in no file test", idle.len(), rules.len());
+    if idle.is_empty() { Ok(()) } else { Err(format!("{summary}:\n{}", idle.join("\n")).into()) }
 }
