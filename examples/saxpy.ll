@@ -22,3 +22,8 @@ work:
 done:
   ret void
 }
+
+; The tests compile this file with these flags, and launch it.
+; flags: -mcpu=sm_50
+; flags: -mcpu=sm_90
+; run: saxpy<<<2, 2>>>(3, 2, &float[1, 2, 3, 4], &float[10, 20, 30, 40] -> [12, 24, 36, 40])

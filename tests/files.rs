@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use ptx_device::{Gpu, Machine};
 use ptx_isel_dsl::{Description, Root};
 
 /// Everything from this line on is what blessing writes.
@@ -25,13 +26,17 @@ struct Run {
 }
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files");
-    let ptxas = support::find_ptxas();
-    let paths = test_files(&root);
+    let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (root, ptxas, gpu) =
+        (project.join("tests/files"), support::find_ptxas(), support::chosen_gpu());
+    let mut paths = test_files(&project.join("examples"));
+    paths.retain(|path| run_lines::find(&read(path)).next().is_some());
+    paths.extend(test_files(&root));
     let all = paths.clone();
     let mut trials = vec![Trial::test("rule coverage", move || every_rule_fires(&all))];
     for path in paths {
-        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        let name =
+            path.strip_prefix(&root).or(path.strip_prefix(project)).unwrap().display().to_string();
         let (ptxas, file) = (ptxas.clone(), path.clone());
         let text = read(&path);
         let has_run_lines = run_lines::find(&text).next().is_some();
@@ -45,8 +50,17 @@ fn main() {
         if has_run_lines {
             let file = path.clone();
             trials.push(Trial::test(format!("{name} (run)"), move || {
-                computes_what_is_expected(&file)
+                computes_what_is_expected(&Machine::Simulator, &file, runs(&file, &[])?)
             }));
+            let suits = |gpu: &Gpu| flag_lines(&text).any(|flags| support::suits(gpu, flags));
+            let (gpu, file) = (gpu.clone().filter(suits), path.clone());
+            let is_missing = gpu.is_none();
+            let trial = Trial::test(format!("{name} (gpu)"), move || {
+                let (gpu, mut runs) = (gpu.ok_or("no GPU for these targets")?, runs(&file, &[])?);
+                runs.retain(|run| support::suits(&gpu, &run.flags));
+                computes_what_is_expected(&Machine::Gpu(gpu), &file, runs)
+            });
+            trials.push(trial.with_ignored_flag(is_missing));
         }
         if !has_run_lines || text.contains(EXPECTED) {
             trials.push(Trial::test(name, move || prints_what_is_expected(&path)));
@@ -71,6 +85,10 @@ fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
+fn flag_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| line.strip_prefix("; flags:"))
+}
+
 /// Runs the real binary once for each `; flags:` line.
 fn runs(path: &Path, more_flags: &[&str]) -> Result<Vec<Run>, Failed> {
     let run = |flags: &str| {
@@ -89,8 +107,7 @@ fn runs(path: &Path, more_flags: &[&str]) -> Result<Vec<Run>, Failed> {
             _ => Err(format!("ptx-llc crashed with {}:\n{stderr}", output.status).into()),
         }
     };
-    let runs: Result<Vec<_>, Failed> =
-        read(path).lines().filter_map(|line| line.strip_prefix("; flags:")).map(run).collect();
+    let runs: Result<Vec<_>, Failed> = flag_lines(&read(path)).map(run).collect();
     runs.and_then(|runs| if runs.is_empty() { Err("no `; flags:` line".into()) } else { Ok(runs) })
 }
 
@@ -127,11 +144,14 @@ fn prints_what_is_expected(path: &Path) -> Result<(), Failed> {
     .into())
 }
 
-fn computes_what_is_expected(path: &Path) -> Result<(), Failed> {
+fn computes_what_is_expected(machine: &Machine, path: &Path, runs: Vec<Run>) -> Result<(), Failed> {
     let (text, mut report) = (read(path), String::new());
-    for Run { flags, status, stdout, stderr } in runs(path, &[])? {
-        let failures =
-            if status == Some(0) { run_lines::check(&text, &stdout) } else { vec![stderr] };
+    for Run { flags, status, stdout, stderr } in runs {
+        let failures = if status == Some(0) {
+            run_lines::check(machine, &text, &stdout)
+        } else {
+            vec![stderr]
+        };
         if !failures.is_empty() {
             let first = failures[..failures.len().min(MOST_SHOWN)].join("\n");
             report += &format!("{} {flags}: {} failed\n{first}\n", path.display(), failures.len());
@@ -140,9 +160,17 @@ fn computes_what_is_expected(path: &Path) -> Result<(), Failed> {
     if report.is_empty() { Ok(()) } else { Err(report.into()) }
 }
 
+/// The kernels that make the calls of run lines are included, since a GPU needs them.
 fn assembles(path: &Path, ptxas: &Path) -> Result<(), Failed> {
-    let mut compiled = runs(path, &[])?.into_iter().filter(|run| run.status == Some(0));
-    Ok(compiled.try_for_each(|run| support::assemble(ptxas, &run.stdout))?)
+    let text = read(path);
+    for run in runs(path, &[])?.into_iter().filter(|run| run.status == Some(0)) {
+        let ptx = match run_lines::find(&text).next() {
+            Some(_) => run_lines::Runnable::new(&text, &run.stdout)?.ptx,
+            None => run.stdout,
+        };
+        support::assemble(ptxas, &ptx)?;
+    }
+    Ok(())
 }
 
 /// `intrinsic` clauses are left out: `ptx-isa test` tries the instructions that they name.

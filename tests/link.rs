@@ -66,7 +66,7 @@ fn run(input: &str, libraries: &[impl AsRef<[u8]>], flags: &str) -> String {
     let mut ptx = String::new();
     for level in ["-O0", "-O2"] {
         ptx = compile(&input, libraries, &format!("{level} {flags}")).unwrap();
-        let failures = run_lines::check(&input, &ptx);
+        let failures = run_lines::check(&ptx_device::Machine::Simulator, &input, &ptx);
         assert!(failures.is_empty(), "{level} {flags}:\n{}", failures.join("\n"));
     }
     ptx

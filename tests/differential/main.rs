@@ -1,4 +1,4 @@
-//! Random programs, compiled for several targets, simulated, and compared with an evaluator.
+//! Random programs, compiled for several targets, run, and compared with an evaluator.
 //! `SEEDS=0..1000 cargo test --test differential` runs more of them. See docs/testing.md.
 
 mod evaluate;
@@ -18,6 +18,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use ptx_device::Machine;
 
 use self::program::Program;
 
@@ -37,7 +38,7 @@ fn main() {
         let Some((Ok(start), Ok(end))) = bounds else { panic!("SEEDS must look like 0..1000") };
         start..end
     });
-    let (ptxas, mut trials) = (support::find_ptxas(), Vec::new());
+    let (ptxas, gpu, mut trials) = (support::find_ptxas(), support::chosen_gpu(), Vec::new());
     for seed in seeds {
         let target = |ahead| TARGETS[(seed as usize + ahead) % TARGETS.len()];
         let settings = [(0, "-O2"), (1, "-O0"), (3, "-O2")];
@@ -48,13 +49,27 @@ fn main() {
             test(seed, &[flags], |_, ptx| support::assemble(&ptxas, ptx))
         });
         trials.push(assembles.with_ignored_flag(ptxas.is_none()));
+
+        let suits = |flags: &&String| gpu.as_ref().is_some_and(|gpu| support::suits(gpu, flags));
+        let (suited, gpu): (Vec<_>, _) =
+            (settings.iter().filter(suits).cloned().collect(), gpu.clone());
+        let is_unsuited = suited.is_empty();
+        let on_gpu = Trial::test(format!("seed {seed} (gpu)"), move || {
+            let gpu = gpu.filter(|_| !is_unsuited).ok_or("no GPU for these targets")?;
+            agrees(&Machine::Gpu(gpu), seed, &suited)
+        });
+        trials.push(on_gpu.with_ignored_flag(is_unsuited));
         trials.push(Trial::test(format!("seed {seed} (run)"), move || {
-            test(seed, &settings, |source, ptx| {
-                run_lines::check(source, ptx).into_iter().next().map_or(Ok(()), Err)
-            })
+            agrees(&Machine::Simulator, seed, &settings)
         }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn agrees(machine: &Machine, seed: u64, settings: &[String]) -> Result<(), Failed> {
+    test(seed, settings, |source, ptx| {
+        run_lines::check(machine, source, ptx).into_iter().next().map_or(Ok(()), Err)
+    })
 }
 
 /// Compiles a program with each set of flags, and has `check` look at the source and the PTX.

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use ptx_device::{Gpu, Machine};
+
 pub fn ptx_llc() -> Command {
     Command::new(env!("CARGO_BIN_EXE_ptx-llc"))
 }
@@ -39,4 +41,17 @@ pub fn assemble(ptxas: &Path, ptx: &str) -> Result<(), String> {
             Err(format!("ptxas refuses the output:\n{}", String::from_utf8_lossy(&output.stderr)))
         }
     }
+}
+
+/// The GPU that `$PTX_GPU` asks for. If there is none, asking for it fails the test program.
+pub fn chosen_gpu() -> Option<Gpu> {
+    match Machine::chosen().unwrap_or_else(|error| panic!("{error}")) {
+        Machine::Gpu(gpu) => Some(gpu),
+        Machine::Simulator => None,
+    }
+}
+
+/// Whether a GPU runs what `ptx-llc` makes with these flags.
+pub fn suits(gpu: &Gpu, flags: &str) -> bool {
+    flags.split_whitespace().filter_map(|flag| flag.strip_prefix("-mcpu=")).all(|sm| gpu.runs(sm))
 }

@@ -1,10 +1,10 @@
 //! What a host sees: a loaded module, memory and launches.
 
 use crate::memory::{Arena, Memory, Space};
-use crate::program::{Function, Operand, Program};
+use crate::program::{Operand, Program};
 use crate::thread::{Grid, Thread};
 use crate::types::Type;
-use crate::{Result, parse, schedule, step};
+use crate::{Result, Signature, parse, schedule, step};
 
 /// A module and its memory, which lasts from launch to launch.
 pub struct Device<'a> {
@@ -82,15 +82,15 @@ impl<'a> Device<'a> {
         }
     }
 
-    pub fn is_kernel(&self, name: &str) -> Result<bool> {
-        Ok(self.program.functions[self.find(name)?].is_kernel)
+    pub fn signature(&self, name: &str) -> Result<Signature> {
+        Ok(Signature::of(name, &self.program.functions[self.find(name)?]))
     }
 
     /// Runs a kernel, one block after another. Each argument is the bytes of a parameter.
     pub fn launch(&mut self, name: &str, grid: Grid, arguments: &[Vec<u8>]) -> Result<()> {
         let index = self.find(name)?;
         let kernel = &self.program.functions[index];
-        check_arguments(kernel, true, arguments)?;
+        self.signature(name)?.check(true, arguments)?;
         self.memory.parameters = Arena::new(Space::Param);
         let place = |(bytes, slot): (&Vec<u8>, usize)| {
             self.memory.parameters.place(bytes.clone(), kernel.slots[slot].layout.align)
@@ -114,7 +114,7 @@ impl<'a> Device<'a> {
     pub fn call(&mut self, name: &str, arguments: &[Vec<u8>]) -> Result<Vec<u8>> {
         let index = self.find(name)?;
         let function = &self.program.functions[index];
-        check_arguments(function, false, arguments)?;
+        self.signature(name)?.check(false, arguments)?;
         let mut thread = Thread::new(Grid::linear(1, 1), 0, 0);
         let layout = function.slots[function.results.clone()].first().map(|slot| slot.layout);
         let result = layout.map(|layout| thread.stack.place_junk(layout)).transpose()?;
@@ -136,17 +136,4 @@ fn run<'a>(program: &Program<'a>, memory: &mut Memory, block: &mut [Thread<'a>])
     let outcome = schedule::run(program, memory, block);
     memory.shared = unwritten;
     outcome
-}
-
-fn check_arguments(function: &Function, is_launch: bool, arguments: &[Vec<u8>]) -> Result<()> {
-    let Function { name, slots, parameters, .. } = function;
-    let wanted: Vec<_> = slots[parameters.clone()].iter().map(|slot| slot.layout.size).collect();
-    let given: Vec<_> = arguments.iter().map(Vec::len).collect();
-    if function.is_kernel != is_launch {
-        Err(format!("`{name}` is {}a kernel", if is_launch { "not " } else { "" }))
-    } else if wanted != given {
-        Err(format!("the parameters of `{name}` have {wanted:?} bytes, not {given:?}"))
-    } else {
-        Ok(())
-    }
 }

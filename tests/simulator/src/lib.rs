@@ -25,11 +25,13 @@ mod memory;
 mod parse;
 mod program;
 mod schedule;
+mod signature;
 mod step;
 mod thread;
 mod types;
 
 pub use device::Device;
+pub use signature::{Parameter, Signature};
 pub use thread::Grid;
 
 /// An error is a message for whoever reads the failed test.
