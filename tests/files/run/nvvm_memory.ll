@@ -1,6 +1,8 @@
 ; NVVM's intrinsics for addresses, loads, atomics and barriers, the retired ones among them.
 ; flags: -mcpu=sm_70 -O0
-; flags: -mcpu=sm_90 -O2
+; flags: -mcpu=sm_90 -O2 -nvptx-short-ptr
+
+@cell = internal addrspace(3) global i32 poison
 
 ; run: loads(&i32[1, 20, 300, 4000]) == 4321
 define i32 @loads(ptr %p) {
@@ -18,6 +20,17 @@ define i32 @loads(ptr %p) {
   %two = add i32 %first, %second
   %three = add i32 %two, %third
   %r = add i32 %three, %fourth
+  ret i32 %r
+}
+
+; run: through_generic(5) == 5
+define i32 @through_generic(i32 %a) {
+  %slot = alloca ptr
+  store volatile ptr addrspacecast (ptr addrspace(3) @cell to ptr), ptr %slot
+  %p = load volatile ptr, ptr %slot
+  %shared = call ptr addrspace(3) @llvm.nvvm.ptr.gen.to.shared.p3.p0(ptr %p)
+  store i32 %a, ptr addrspace(3) %shared
+  %r = load i32, ptr addrspace(3) @cell
   ret i32 %r
 }
 

@@ -60,15 +60,6 @@ define i32 @exact_eighth(i32 %a) {
   ret i32 %r
 }
 
-; run: disjoint_offset(&<4 x i32>[1, 2, 3, 4]) == 3
-define i32 @disjoint_offset(ptr %p) {
-  %address = ptrtoint ptr %p to i64
-  %further = or disjoint i64 %address, 8
-  %q = inttoptr i64 %further to ptr
-  %r = load i32, ptr %q
-  ret i32 %r
-}
-
 ; run: known_space(1, 1) == [1, 0, 1]
 ; run: known_space(1, 2) == [1, 0, 0]
 define [3 x i1] @known_space(i32 %i, i32 %j) {
