@@ -13,9 +13,9 @@ mod shrink;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::fs;
 use std::ops::Range;
 use std::path::Path;
-use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use ptx_device::Machine;
@@ -33,13 +33,8 @@ const TARGETS: [&str; 5] = [
 ];
 
 fn main() {
-    let seeds = env::var("SEEDS").map_or(QUICK_SEEDS, |range| {
-        let bounds = range.split_once("..").map(|(start, end)| (start.parse(), end.parse()));
-        let Some((Ok(start), Ok(end))) = bounds else { panic!("SEEDS must look like 0..1000") };
-        start..end
-    });
     let (ptxas, gpu, mut trials) = (support::find_ptxas(), support::chosen_gpu(), Vec::new());
-    for seed in seeds {
+    for seed in support::seeds(QUICK_SEEDS) {
         let target = |ahead| TARGETS[(seed as usize + ahead) % TARGETS.len()];
         let settings = [(0, "-O2"), (1, "-O0"), (3, "-O2")];
         let settings = settings.map(|(ahead, level)| format!("{} {level}", target(ahead)));

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -14,13 +15,27 @@ pub fn ptx_llc() -> Command {
 
 /// NVIDIA's assembler: `$PTXAS`, or the one on the path.
 pub fn find_ptxas() -> Option<PathBuf> {
+    find_tool("PTXAS", "ptxas")
+}
+
+/// The program that an environment variable names, or the one on the path.
+pub fn find_tool(variable: &str, name: &str) -> Option<PathBuf> {
     let on_path = || {
-        let name = Path::new("ptxas").with_extension(env::consts::EXE_EXTENSION);
+        let name = Path::new(name).with_extension(env::consts::EXE_EXTENSION);
         env::split_paths(&env::var_os("PATH")?)
             .map(|folder| folder.join(&name))
             .find(|path| path.is_file())
     };
-    env::var_os("PTXAS").map(PathBuf::from).or_else(on_path)
+    env::var_os(variable).map(PathBuf::from).or_else(on_path)
+}
+
+/// The seeds that `$SEEDS` asks for, or else the usual ones.
+pub fn seeds(usual: Range<u64>) -> Range<u64> {
+    env::var("SEEDS").map_or(usual, |range| {
+        let bounds = range.split_once("..").map(|(start, end)| (start.parse(), end.parse()));
+        let Some((Ok(start), Ok(end))) = bounds else { panic!("SEEDS must look like 0..1000") };
+        start..end
+    })
 }
 
 /// Has `ptxas` assemble a module for its own target, or for sm_50 if that is older.
