@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Operands, Selector};
 use crate::Result;
-use crate::ir::Value;
+use crate::ir::{Symbol, Value};
 use crate::isa::Match;
 use crate::machine::{Guard, Opcode, Operand, Reg, RegClass};
 
@@ -131,6 +131,10 @@ impl Selector<'_> {
                 let operand = match spec.accepts {
                     _ if is_nested => Operand::Implicit,
                     Accepts::InOut => Operand::Update(self.updated(rule_use, spec.ty, input)),
+                    Accepts::Address if self.is_function_as_data(rule_use.root, input) => {
+                        let symbol = self.source(input);
+                        Operand::Use(self.in_register(symbol, Type::I64)?)
+                    }
                     _ => self.plain(spec, input)?,
                 };
                 out.push(operand);
@@ -157,6 +161,14 @@ impl Selector<'_> {
             at += spec.count as usize;
         }
         Ok(())
+    }
+
+    /// Only a move or a call can name a function.
+    #[inline]
+    fn is_function_as_data(&self, root: Value, input: Input) -> bool {
+        matches!(input, Input::Value(value)
+            if matches!(self.func[value].symbol(), Some(Symbol::Global(id))
+                if self.func[root].op != Op::Call && self.cx.unit.module.variable(id).is_none()))
     }
 
     #[inline(always)]
