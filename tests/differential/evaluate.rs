@@ -60,8 +60,7 @@ impl Evaluator<'_> {
     fn value(&self, Expression { ty, kind, operands }: &Expression) -> Option<Value> {
         let values = self.values(operands)?;
         let apply = |operation: &Operation, lane: &[BigInt]| {
-            let lane = Lane { operands: lane, from: operands[0].ty.scalar, to: ty.scalar };
-            Some(wrapped((operation.meaning)(&lane)?, ty.scalar.bits()))
+            operation.meaning(&Lane { operands: lane, from: operands[0].ty.scalar, to: ty.scalar })
         };
         Some(match kind {
             Kind::Variable(variable) => self.state.variables[*variable].clone(),

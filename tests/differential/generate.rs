@@ -57,7 +57,7 @@ fn limited(name: &str, left: Expression, right: i64) -> Expression {
     };
     let lane = |lane: &BigInt| {
         let operands = &[lane.clone(), wrapped(right.into(), ty.scalar.bits())];
-        (operation.meaning)(&operations::Lane { operands, from: ty.scalar, to: ty.scalar }).unwrap()
+        operation.meaning(&operations::Lane { operands, from: ty.scalar, to: ty.scalar }).unwrap()
     };
     node(ty, Kind::Constant(lanes.iter().map(lane).collect()), [])
 }

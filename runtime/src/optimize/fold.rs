@@ -1,6 +1,7 @@
 //! Constant folding. It runs at every level, because expansions are written for any operand and
 //! count on it to drop what a constant one makes needless.
 
+use ptx_isel_semantics::{Operation, Word};
 use ptx_isel_tables::{Attr, IntCmp, Op, Type};
 
 use crate::ir::{Function, Inst, Value};
@@ -55,97 +56,40 @@ fn unary(func: &mut Function, inst: Inst, a: Value) -> Option<Value> {
         };
     }
     let x = func[a].bits()?;
-    let (width, signed) = (from.bits(), from.sign_extend(x));
     let bits = match inst.op {
         Op::Freeze => x,
         Op::Bitcast if to != Type::B128 => x,
-        _ if width > 64 || from.is_vector() => return None,
-        Op::Zext if to.bits() > 64 && (x as i64) < 0 => return None,
-        Op::Trunc | Op::Zext => x,
-        Op::Sext | Op::Anyext => signed as u64,
-        Op::High => x >> to.bits(),
-        Op::Not => !x,
-        Op::Abs => signed.unsigned_abs(),
-        Op::Ctpop => x.count_ones().into(),
-        Op::Ctlz => (x.leading_zeros() - (64 - width)).into(),
-        Op::Cttz => x.trailing_zeros().min(width).into(),
-        Op::Bitreverse => x.reverse_bits() >> (64 - width),
-        Op::Bswap => x.swap_bytes() >> (64 - width),
-        Op::Fneg => x ^ 1 << (width - 1),
-        Op::Fabs => x & !(1 << (width - 1)),
+        Op::Bitcast | Op::Copy | Op::Split => return None,
+        Op::Fneg | Op::Fabs => compute(inst, from, &[x])?,
+        _ if from.is_int() => compute(inst, from, &[x])?,
         _ => return None,
     };
     Some(func.constant(to, bits))
 }
 
-/// What is undefined, such as a division by 0, is left for the hardware to decide.
 fn binary(inst: Inst, ty: Type, x: u64, y: u64) -> Option<u64> {
-    let (width, a, b) = (ty.bits(), ty.sign_extend(x), ty.sign_extend(y));
-    if inst.op == Op::Join && inst.ty.is_int() {
-        return if width < 64 { Some(y << width | x) } else { (b == a >> 63).then_some(x) };
+    match inst.op {
+        Op::Join if !inst.ty.is_int() => None,
+        Op::Join if ty.bits() >= 64 => (y as i64 == x as i64 >> 63).then_some(x),
+        Op::Fadd | Op::Fsub | Op::Fmul | Op::Fdiv => compute(inst, ty, &[x, y]),
+        // What other operations on floats give depends on whether subnormals are flushed.
+        _ if ty.is_int() => compute(inst, ty, &[x, y]),
+        _ => None,
     }
-    if ty == Type::F32 || ty == Type::F64 {
-        return float_arithmetic(inst.op, ty, x, y);
-    }
-    if !ty.is_int() || width > 64 {
-        return None;
-    }
-    let count = || u32::try_from(y).ok().filter(|&count| count < width);
-    Some(match inst.op {
-        Op::Add | Op::PtrAdd => x.wrapping_add(y),
-        Op::Sub => x.wrapping_sub(y),
-        Op::Mul => x.wrapping_mul(y),
-        Op::Umulh => ((u128::from(x) * u128::from(y)) >> width) as u64,
-        Op::Smulh => ((i128::from(a) * i128::from(b)) >> width) as u64,
-        Op::Udiv => x.checked_div(y)?,
-        Op::Urem => x.checked_rem(y)?,
-        Op::Sdiv => a.checked_div(b)? as u64,
-        Op::Srem => a.checked_rem(b)? as u64,
-        Op::And => x & y,
-        Op::Or => x | y,
-        Op::Xor => x ^ y,
-        Op::Shl => x << count()?,
-        Op::Lshr => x >> count()?,
-        Op::Ashr => (a >> count()?) as u64,
-        Op::Umin => x.min(y),
-        Op::Umax => x.max(y),
-        Op::Smin => a.min(b) as u64,
-        Op::Smax => a.max(b) as u64,
-        Op::Icmp => u64::from(match inst.attrs.get(Attr::IntCmp) {
-            IntCmp::Eq => x == y,
-            IntCmp::Ne => x != y,
-            IntCmp::Ugt => x > y,
-            IntCmp::Uge => x >= y,
-            IntCmp::Ult => x < y,
-            IntCmp::Ule => x <= y,
-            IntCmp::Sgt => a > b,
-            IntCmp::Sge => a >= b,
-            IntCmp::Slt => a < b,
-            IntCmp::Sle => a <= b,
-        }),
-        _ => return None,
-    })
 }
 
-/// Folds only among normal numbers, where neither flushing nor a NaN's payload can matter.
-fn float_arithmetic(op: Op, ty: Type, x: u64, y: u64) -> Option<u64> {
-    let is_single = ty == Type::F32;
-    let read = |bits| match is_single {
-        true => f32::from_bits(bits as u32).into(),
-        false => f64::from_bits(bits),
-    };
-    let (a, b) = (read(x), read(y));
-    // A double has over twice the digits of a single, so rounding twice is harmless.
-    let result = match op {
-        Op::Fadd => a + b,
-        Op::Fsub => a - b,
-        Op::Fmul => a * b,
-        Op::Fdiv => a / b,
-        _ => return None,
-    };
-    let least = if is_single { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
-    let is_normal = [a, b, result].iter().all(|it| it.is_finite() && it.abs() > least);
-    is_normal.then(|| if is_single { (result as f32).to_bits().into() } else { result.to_bits() })
+/// The bits of the result, if a constant can hold them. What is undefined, such as a division by
+/// 0, is left for the hardware to decide.
+#[inline]
+fn compute<const N: usize>(inst: Inst, from: Type, args: &[u64; N]) -> Option<u64> {
+    if from.bits() > 64 || from.is_vector() {
+        return None;
+    }
+    let to = if inst.ty.bits() > 128 { Type::I128 } else { inst.ty };
+    let args = args.map(|bits| Word::new(from.bits(), bits.into()));
+    let outcome = Operation { op: inst.op, attrs: inst.attrs, from, to }.apply(&args)?;
+    let is_defined = outcome.undefined.is_none_or(|truth| truth.unsigned() == 0);
+    Some(i64::try_from(outcome.value.signed()).ok().filter(|_| is_defined)? as u64)
 }
 
 fn extract(func: &mut Function, ty: Type, vector: Value, lane: u64) -> Option<Value> {
