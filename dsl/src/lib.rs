@@ -16,13 +16,13 @@ mod diagnostic;
 mod elaborate;
 mod encode;
 mod eval;
-mod model;
+pub mod model;
 mod resolve;
 mod show;
 mod source;
 mod syntax;
 mod targets;
-mod term;
+pub mod term;
 mod tree;
 mod trial;
 
@@ -79,6 +79,24 @@ impl Description {
             _ => Vec::new(),
         });
         spans.map(|span| (self.sources.origin(span), self.sources.quote(span))).collect()
+    }
+
+    /// Its rules and forms, with their families expanded.
+    pub fn model(&self) -> &model::Model {
+        &self.model
+    }
+
+    /// The file that a rule is in, and its line there.
+    pub fn origin(&self, rule: &model::Rule) -> (&std::path::Path, usize) {
+        let file = self.sources.file(rule.span);
+        (&file.path, file.text[..rule.span.start as usize].matches('\n').count() + 1)
+    }
+
+    /// An error that points at a rule's left side.
+    pub fn blame(&self, rule: &model::Rule, message: &str, notes: &[String]) -> String {
+        let error = diagnostic::Diagnostic::new(rule.span, message).note(rule.row.to_string());
+        let error = notes.iter().fold(error, diagnostic::Diagnostic::note);
+        error.render(&self.sources, annotate_snippets::Level::ERROR)
     }
 
     /// The root file and all that it includes, without the base's.

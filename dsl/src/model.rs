@@ -19,6 +19,7 @@ pub struct Model {
     pub kinds: Vec<Rc<str>>,
     pub rules: Vec<Rule>,
     pub intrinsics: Vec<Intrinsic>,
+    pub meanings: Vec<Meaning>,
     /// The left sides that gave no rule at all.
     pub dead_patterns: Vec<Span>,
 }
@@ -153,6 +154,8 @@ pub struct Rule {
     pub row: Env,
     pub phase: Phase,
     pub root: RuleRoot,
+    /// It comes from a clause of the instruction that it emits.
+    pub is_clause: bool,
     pub pattern: Pattern,
     pub priority: i128,
     pub conditions: Conditions,
@@ -160,8 +163,27 @@ pub struct Rule {
     pub results: Vec<Arg>,
 }
 
+/// What a form computes where `condition` holds. Its inputs are the operands of the root, and a
+/// carry is an `i1`.
+pub struct Meaning {
+    pub form: usize,
+    pub condition: Term,
+    pub steps: Vec<Step>,
+    pub results: Vec<Arg>,
+}
+
+/// A value that a pattern matches.
+pub struct Place {
+    pub path: Path,
+    pub ty: Term,
+    /// The variable that stands for it.
+    pub name: Option<Rc<str>>,
+}
+
 #[derive(Clone, Default)]
 pub struct Pattern {
+    /// The root, then the others from left to right. An intrinsic's has none.
+    pub places: Rc<[Place]>,
     /// A value's operation is tested before anything that depends on it.
     pub tests: Vec<Test>,
     /// The operations whose operands may come in either order.

@@ -3,6 +3,7 @@
 
 mod batch;
 mod layers;
+mod prove;
 mod ptxas;
 
 use std::io::{self, Write};
@@ -42,6 +43,8 @@ enum Command {
         #[arg(long, value_name = "PATH")]
         ptxas: Option<PathBuf>,
     },
+    /// Has `z3` prove that each rule's right side computes what its left side does
+    Prove(prove::Options),
 }
 
 /// The text of a result, or of errors.
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
         Command::Check { file } => check(file.as_deref()),
         Command::Show { name, file } => show(&name, file.as_deref()),
         Command::Test { file, ptxas } => test(file.as_deref(), ptxas),
+        Command::Prove(options) => prove::run(&options),
     };
     // `print!` would panic when a pager closes the pipe.
     match outcome.map(|text| io::stdout().write_all(text.as_bytes())) {

@@ -1,24 +1,18 @@
 //! Runs `ptx-isa test`. The tests that need the real `ptxas` are ignored without it.
 
+#[macro_use]
+mod harness;
 mod support;
 
 use std::process::Command;
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use tempfile::TempDir;
 
+use self::harness::Run;
 use self::support::folder;
 
 const MISSING: &str = "cannot find `ptxas`";
-
-macro_rules! tests {
-    ($($name:ident),* $(,)?) => {
-        [$(Trial::test(stringify!($name), || {
-            $name();
-            Ok(())
-        })),*]
-    };
-}
 
 fn main() {
     let is_missing = test("").errors.contains(MISSING);
@@ -40,21 +34,6 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-struct Run {
-    status: Option<i32>,
-    output: String,
-    errors: String,
-}
-
-impl Run {
-    #[track_caller]
-    fn expect(&self, status: i32, texts: &[&str]) {
-        let all = format!("{}{}", self.errors, self.output);
-        assert_eq!(self.status, Some(status), "{all}");
-        texts.iter().for_each(|text| assert!(all.contains(text), "no {text:?} in:\n{all}"));
-    }
-}
-
 /// Tests a description with targets of its own. `instructions` begins on line 2.
 fn test_with(instructions: &str, prepare: impl FnOnce(&mut Command, &TempDir)) -> Run {
     let targets = "ptx 6.0, 6.1, 6.2, 6.3, 6.4, 7.0; target sm_30, sm_70 since 6.0; \
@@ -62,9 +41,7 @@ fn test_with(instructions: &str, prepare: impl FnOnce(&mut Command, &TempDir)) -
     let folder = folder(&[("my.isa", &format!("{targets}\n{instructions}"))]);
     let mut command = Command::new(env!("CARGO_BIN_EXE_ptx-isa"));
     prepare(command.args(["test", "my.isa"]).current_dir(&folder), &folder);
-    let run = command.output().unwrap();
-    let [output, errors] = [run.stdout, run.stderr].map(|text| String::from_utf8(text).unwrap());
-    Run { status: run.status.code(), output, errors }
+    Run::of(&mut command)
 }
 
 fn test(instructions: &str) -> Run {

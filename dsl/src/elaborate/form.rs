@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::syntax::{Clause, Expr, Field, Ident, Inst};
 use crate::term::{Leaf, Term};
 
-const CLAUSES: [&str; 5] = ["asm", "intrinsic", "match", "effects", "requires"];
+const CLAUSES: [&str; 6] = ["asm", "intrinsic", "match", "computes", "effects", "requires"];
 
 impl Cx<'_> {
     pub(super) fn forms(&mut self, inst: &Inst) -> Result<Forms> {
@@ -42,7 +42,9 @@ impl Cx<'_> {
             walk_text(&form.template, &mut |at| {
                 printed[operands.partition_point(|operand| operand.first <= at) - 1] = true;
             });
-            forms.push(self.add_form(form));
+            let form = self.add_form(form);
+            self.meanings(inst, &form);
+            forms.push(form);
         }
         if forms.is_empty() {
             return Err(Diagnostic::new(late[0].span, "this condition leaves no form"));

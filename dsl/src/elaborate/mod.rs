@@ -6,6 +6,7 @@ mod fit;
 mod form;
 mod instruction;
 mod intrinsic;
+mod meaning;
 mod operation;
 mod pattern;
 mod rule;

@@ -74,7 +74,7 @@ impl Cx<'_> {
                 (Some(signature), _) => self.declare_intrinsic(signature, &built),
                 (None, op) => op.map_or(built.root, RuleRoot::Op),
             };
-            self.model.rules.push(built);
+            self.model.rules.push(Rule { is_clause: false, ..built });
         }
         Ok(())
     }
@@ -132,8 +132,19 @@ impl Cx<'_> {
         if conditions.is_impossible() || !self.model.targets.is_satisfiable(&conditions.target()) {
             return Ok(None);
         }
-        let (root, row) = (RuleRoot::Kind(0), row.clone());
-        Ok(Some(Rule { span, row, phase, root, pattern, priority, conditions, steps, results }))
+        let (root, row, is_clause) = (RuleRoot::Kind(0), row.clone(), true);
+        Ok(Some(Rule {
+            span,
+            row,
+            phase,
+            root,
+            is_clause,
+            pattern,
+            priority,
+            conditions,
+            steps,
+            results,
+        }))
     }
 
     /// The rules that an instruction's `match` and `intrinsic` clauses stand for.
@@ -311,6 +322,7 @@ impl Cx<'_> {
             row,
             phase,
             root,
+            is_clause: true,
             pattern,
             priority: 0,
             conditions,

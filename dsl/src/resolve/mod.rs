@@ -138,6 +138,9 @@ impl<'a> Resolver<'a> {
                     this.params(args.as_deref().unwrap_or_default());
                     this.tail(with, tail);
                 }),
+                Clause::Computes { result, condition } => {
+                    self.exprs([result].into_iter().chain(condition), Role::Variable)
+                }
                 Clause::Effects { condition, .. } => self.exprs(condition, Role::Any),
                 Clause::Requires { predicates, condition } => {
                     self.exprs(predicates, Role::Predicate);

@@ -149,6 +149,7 @@ pub enum Clause {
     Asm(Expr),
     Intrinsic { name: Expr, args: Option<Vec<Arg>>, with: Vec<Arg>, tail: Tail },
     Match { pattern: Expr, with: Vec<Arg>, tail: Tail },
+    Computes { result: Expr, condition: Option<Expr> },
     Effects { names: Vec<Ident>, condition: Option<Expr> },
     Requires { predicates: Vec<Expr>, condition: Option<Expr> },
     Unknown(Ident),

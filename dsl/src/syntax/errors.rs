@@ -144,7 +144,7 @@ fn describe(token: Token) -> Option<&'static str> {
         decimal => "a version such as `6.2`",
         template | string | path => "a string",
         dotted | name_text => "an intrinsic's name",
-        asm | intrinsic | matches | effects | unknown => "a clause",
+        asm | intrinsic | matches | computes | effects | unknown => "a clause",
         inst | rule | rule_kind => "a declaration",
         _ => return None,
     })

@@ -139,6 +139,10 @@ impl Lowering {
                 with: self.args(parts, Token::with).unwrap_or_default(),
                 tail: self.tail(parts),
             },
+            Token::computes => Clause::Computes {
+                result: self.expr(parts.required()),
+                condition: self.listed(parts, Token::condition).pop(),
+            },
             Token::effects => Clause::Effects {
                 names: self.each(parts, Token::name, |this, name| this.name(&name)),
                 condition: self.listed(parts, Token::condition).pop(),

@@ -147,3 +147,16 @@ fn a_name_in_strings_spells_only_the_modifiers_that_go_together() {
     }"#;
     assert_eq!(shown(text, "X", "intrinsic"), ["my.x()", "my.x.bulk()", "my.x.bulk.read()"]);
 }
+
+#[test]
+fn what_an_instruction_computes_is_checked_like_a_right_side() {
+    let with = |clause| {
+        errors(&format!(
+            r#"inst X(a: i32, b: i16) -> (d: i32) {{ asm "x $d, $a, $b"; {clause}; }}"#
+        ))
+    };
+    assert!(with("computes add(a, zext(b))").is_empty());
+    assert_eq!(with("computes add(a, b)"), ["the types do not fit: expected `i32`, found `i16`"]);
+    assert_eq!(with("computes (a, a)"), ["the pattern has 1 result, but this gives 2"]);
+    assert_eq!(with("computes add(a, c)").len(), 1);
+}

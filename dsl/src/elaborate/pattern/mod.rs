@@ -12,7 +12,7 @@ use self::types::Group;
 use super::fit::{check_arity, does_not_fit, float_bits};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::eval::{Count, Cx, Env, Ty, Value, mismatch};
-use crate::model::{Arg, Conditions, Form, Operand, Pattern, Source, Test};
+use crate::model::{Arg, Conditions, Form, Operand, Pattern, Place, Source, Test};
 use crate::source::Span;
 use crate::syntax::{self, Call, Expr, ExprKind, Ident, Marker};
 use crate::term::{Leaf, Term};
@@ -60,6 +60,8 @@ struct Walker<'a, 'cx> {
     pattern: Pattern,
     conditions: Conditions,
     groups: Vec<Group>,
+    /// Each matched value, and its group.
+    places: Vec<(Path, usize)>,
     binders: Vec<(Ident, Binder)>,
     literals: Vec<(Path, usize, Value, Span)>,
     /// Groups whose types must be equal.
@@ -83,12 +85,14 @@ impl Cx<'_> {
             pattern: Pattern::default(),
             conditions: Conditions::default(),
             groups: Vec::new(),
+            places: Vec::new(),
             binders: Vec::new(),
             literals: Vec::new(),
             equal: Vec::new(),
             wholes: Vec::new(),
         };
         let root = walker.new_group(Path::ROOT, Family::Any);
+        walker.places.push((Path::ROOT, root));
         let op = walker.walk(expr, Path::ROOT, root)?;
         let results = walker.results(op, root, expr.span)?;
         walker.finish(op, results)
@@ -246,6 +250,7 @@ impl<'a> Walker<'a, '_> {
                     group
                 }
             };
+            self.places.extend(paths.iter().map(|&path| (path, group)));
             self.argument(arg, list, paths, group)?;
         }
         check_arity(op, count, span)?;
@@ -327,6 +332,12 @@ impl<'a> Walker<'a, '_> {
         for (path, group, value, span) in std::mem::take(&mut self.literals) {
             self.literal(path, self.groups[group].exact, &value, span)?;
         }
+        let place = |&(path, group): &(Path, usize)| {
+            let binds = |(_, binder): &&(Ident, Binder)| matches!(binder, Binder::Values { paths, .. } if paths[0] == path);
+            let name = self.binders.iter().find(binds).map(|(name, _)| name.text.clone());
+            Place { path, ty: types[group].clone(), name }
+        };
+        self.pattern.places = self.places.iter().map(place).collect();
         let mut variables = Vec::new();
         for (name, binder) in self.binders {
             let value = match binder {
