@@ -2,12 +2,13 @@
 
 use ptx_isel_tables::{Target, Version};
 
+use crate::error::Remedy;
 use crate::ir::{FunctionDecl, GlobalId, Module};
 use crate::isa::Rules;
 use crate::print::Names;
 use crate::{Error, InstructionSet, Options, Result};
 
-/// One attempt to compile a module, at one PTX version.
+/// One attempt to compile a module, at one PTX version and in one texture mode.
 pub struct Unit<'a> {
     pub module: &'a Module<'a>,
     pub isa: &'a InstructionSet<'a>,
@@ -17,6 +18,8 @@ pub struct Unit<'a> {
     /// In the order of printing, each with whether it is only declared there.
     pub variables: &'a [(GlobalId, bool)],
     pub has_libraries: bool,
+    /// Whether any variable is a texture, a sampler or a surface.
+    pub has_handles: bool,
 }
 
 impl Unit<'_> {
@@ -32,7 +35,9 @@ impl Unit<'_> {
                 .with_help(format!("pass -mcpu=sm_{sm} or later")))
         } else if self.target.ptx < version {
             let error = Error::new(format!("{what} needs PTX {version}"));
-            Err(error.with_help(format!("pass -mattr=+ptx{ptx} or later")).solved_by(version))
+            Err(error
+                .with_help(format!("pass -mattr=+ptx{ptx} or later"))
+                .solved_by(Remedy::Version(version)))
         } else {
             Ok(())
         }

@@ -1,14 +1,16 @@
-//! Compiles a module: chooses the PTX version, and shares the functions out among threads.
+//! Compiles a module: chooses the PTX version and the texture mode, and shares the functions out
+//! among threads.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
-use ptx_isel_tables::{Mode, Target};
+use ptx_isel_tables::{Handle, Mode, Target};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Unit};
-use crate::ir::{Bodies, Module};
+use crate::error::Remedy;
+use crate::ir::{Bodies, Driver, Module};
 use crate::isa::Rules;
 use crate::lower::{self, Body, Definition};
 use crate::pipeline::{self, Scratch};
@@ -39,12 +41,23 @@ pub fn compile(
     let variables = &lower::order_variables(&mut module);
     let (module, names) = (&module, &Names::new(&module));
     let has_libraries = module.globals.iter().any(|global| global.is_linked);
+    let handles = || module.ids().filter_map(|id| module.variable(id)?.role.handle());
+    let has_handles = handles().next().is_some();
+    if module.driver == Driver::OpenCl || handles().any(|kind| kind == Handle::Sampler) {
+        target.modes = target.modes.with(Mode::SeparateSamplers, true);
+    }
     loop {
-        let unit = Unit { module, isa, options, target, names, variables, has_libraries };
+        let unit =
+            Unit { module, isa, options, target, names, variables, has_libraries, has_handles };
         let result = compile_needed(&unit, bodies, &definitions)
             .and_then(|(chunks, is_needed)| print::module(&unit, bodies, chunks, &is_needed));
-        match result.as_ref().err().and_then(Error::sufficient_version) {
-            Some(version) if options.ptx.is_none() && version > target.ptx => target.ptx = version,
+        match result.as_ref().err().and_then(Error::remedy) {
+            Some(Remedy::Version(ptx)) if options.ptx.is_none() && ptx > target.ptx => {
+                target.ptx = ptx
+            }
+            Some(Remedy::Mode(mode)) if !target.modes.has(mode) => {
+                target.modes = target.modes.with(mode, true)
+            }
             _ => return result,
         }
     }

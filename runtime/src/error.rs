@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ptx_isel_tables::Version;
+use ptx_isel_tables::{Mode, Version};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -15,14 +15,22 @@ struct Details {
     message: String,
     help: Option<String>,
     offset: Option<u32>,
-    sufficient_version: Option<Version>,
+    remedy: Option<Remedy>,
+}
+
+/// A change to the target of a whole module, after which an error would not occur.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    /// This version or a later one.
+    Version(Version),
+    Mode(Mode),
 }
 
 impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Details { message, help: None, offset: None, sufficient_version: None }))
+        Error(Box::new(Details { message, help: None, offset: None, remedy: None }))
     }
 
     /// Sets the byte offset of the cause in the input, unless a more exact one is known.
@@ -56,10 +64,9 @@ impl Error {
         self
     }
 
-    /// Notes that the error would not occur from this PTX version on.
     #[must_use]
-    pub(crate) fn solved_by(mut self, version: Version) -> Error {
-        self.0.sufficient_version = Some(version);
+    pub(crate) fn solved_by(mut self, remedy: Remedy) -> Error {
+        self.0.remedy = Some(remedy);
         self
     }
 
@@ -75,8 +82,8 @@ impl Error {
         self.0.offset
     }
 
-    pub(crate) fn sufficient_version(&self) -> Option<Version> {
-        self.0.sufficient_version
+    pub(crate) fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 }
 

@@ -79,10 +79,16 @@ named_enum! {
 }
 
 named_enum! {
+    /// What an opaque variable or parameter is.
+    pub enum Handle { None "none", Texture "texture", Sampler "sampler", Surface "surface" }
+}
+
+named_enum! {
     /// A field of [`Attrs`].
     pub enum Attr {
         IntCmp "cmp", FloatCmp "fcmp", Rmw "op", Ordering "ordering", Scope "scope",
         Space "space", Align "align", SourceSpace "source_space", SourceAlign "source_align",
+        Handle "handle",
     }
 }
 
@@ -96,6 +102,7 @@ impl Attr {
             Attr::Ordering => Ordering::NAMES,
             Attr::Scope => Scope::NAMES,
             Attr::Space | Attr::SourceSpace => Space::NAMES,
+            Attr::Handle => Handle::NAMES,
             Attr::Align | Attr::SourceAlign => &[],
         }
     }
@@ -111,6 +118,7 @@ impl Attr {
             Attr::SourceSpace => (14, 3),
             Attr::Align => (17, 5),
             Attr::SourceAlign => (22, 5),
+            Attr::Handle => (27, 2),
         }
     }
 

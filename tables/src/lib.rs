@@ -13,7 +13,9 @@ mod record;
 mod target;
 mod types;
 
-pub use attrs::{Attr, Attrs, Effects, Flag, Flags, FloatCmp, IntCmp, Ordering, Rmw, Scope, Space};
+pub use attrs::{
+    Attr, Attrs, Effects, Flag, Flags, FloatCmp, Handle, IntCmp, Ordering, Rmw, Scope, Space,
+};
 pub use expr::{BinaryOp, Expr, Path, Query, UnaryOp};
 pub use ops::{Family, Op, Signature, Slot};
 pub use record::{List, Record, Ref, Str, Tables, Word, Writer};

@@ -278,6 +278,8 @@ operations! {
     FromGeneric "from_generic" INT_CAST.attrs(&[Attr::Space]), LANES;
     /// Whether a generic address points into a space.
     InSpace "in_space" sig(&[I64], Bool, Any, Any).attrs(&[Attr::Space]), PURE;
+    /// The number that stands for the texture, sampler or surface that a symbol names.
+    HandleOf "handle_of" sig(&[T], I64, Int, Any).attrs(&[Attr::Handle]), PURE;
     /// With several results, it reads consecutive elements.
     Load "load" sig(&[Address], U, Any, Any).attrs(ACCESS).results(None), READS;
     Store "store" sig(&[Address, T], Nothing, Any, Any).attrs(ACCESS).variadic(), WRITES;

@@ -85,6 +85,9 @@ named_enum! {
         ApproxLog2 "approx_log2",
         /// `f16` arithmetic is done in `f32`.
         NoF16Math "no_f16_math",
+        /// Samplers are objects of their own, not properties of textures. It holds for a whole
+        /// module, and is set for one that needs it.
+        SeparateSamplers "separate_samplers",
     }
 }
 

@@ -14,7 +14,7 @@ use crate::term::{Leaf, Term};
 const FUNCTIONS: [&str; 10] = [
     "bytes",
     "element",
-    "is_symbol",
+    "handle_kind",
     "known_zeros",
     "lanes",
     "len",
@@ -145,9 +145,12 @@ impl Cx<'_> {
             }
             (_, _) => match value {
                 Value::Program(Arg { source: Source::Matched { path, .. }, .. })
-                    if name == "is_symbol" =>
+                    if name == "handle_kind" =>
                 {
-                    Value::Bool(Term::query(Query::Op, path).equals(Term::Int(Op::Symbol as i128)))
+                    Value::Row(
+                        self.attr_table(Attr::Handle),
+                        Term::query(Query::Attr(Attr::Handle), path),
+                    )
                 }
                 Value::Program(Arg { source: Source::Matched { path, constant }, .. })
                     if constant || name == "known_zeros" =>

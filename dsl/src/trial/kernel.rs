@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use ptx_isel_tables::{Space, Target, Type};
+use ptx_isel_tables::{Mode, Space, Target, Type};
 
 /// The type and the name of each class of register.
 const REGISTERS: [(&str, &str); 6] =
@@ -115,12 +115,12 @@ impl Kernel {
         text
     }
 
-    pub(super) fn with_instruction(self, instruction: String) -> Kernel {
-        Kernel { instruction, ..self }
+    pub(super) fn new(target: Target) -> Kernel {
+        Kernel { has_samplers: target.modes.has(Mode::SeparateSamplers), ..Kernel::default() }
     }
 
-    pub(super) fn with_samplers(self) -> Kernel {
-        Kernel { has_samplers: true, ..self }
+    pub(super) fn with_instruction(self, instruction: String) -> Kernel {
+        Kernel { instruction, ..self }
     }
 
     /// The name of a new register.

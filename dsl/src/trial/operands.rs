@@ -148,18 +148,13 @@ impl<'a> Use<'a> {
         let mut kernels = self.guesses(target);
         let handles: Vec<_> =
             self.form.inputs.iter().filter(|input| is_handle(&input.shape)).collect();
-        match handles.len() {
-            0 => {}
-            1 => kernels.push(kernels[0].clone().with_samplers()),
-            // Old targets take a texture and its sampler only by name, which only a rule can say.
-            _ => {
-                let mut named = self.clone();
-                for Operand { shape, first, .. } in handles {
-                    named.fillers[*first as usize] = self.choices(shape).swap_remove(1);
-                }
-                kernels.extend(named.guesses(target));
-                kernels = kernels.into_iter().map(Kernel::with_samplers).collect();
+        // Old targets take a texture and its sampler only by name, which only a rule can say.
+        if handles.len() > 1 {
+            let mut named = self.clone();
+            for Operand { shape, first, .. } in handles {
+                named.fillers[*first as usize] = self.choices(shape).swap_remove(1);
             }
+            kernels.extend(named.guesses(target));
         }
         kernels
     }
@@ -169,7 +164,7 @@ impl<'a> Use<'a> {
         let mut kernels = Vec::new();
         for guess in 0..MAX_GUESSES {
             let mut printer =
-                Printer { model: self.model, target, kernel: Kernel::default(), guess };
+                Printer { model: self.model, target, kernel: Kernel::new(target), guess };
             let guard = match self.is_guarded {
                 true => format!("@{} ", printer.kernel.register(Type::I1)),
                 false => String::new(),

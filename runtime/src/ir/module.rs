@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use ptx_isel_tables::{Space, Type};
+use ptx_isel_tables::{Handle, Space, Type};
 
 use super::debug::{Entry, EntryId, ModuleInfo};
 use super::{Function, Layout, Signature};
@@ -192,6 +192,15 @@ pub enum Role {
 }
 
 impl Role {
+    pub(crate) fn handle(self) -> Option<Handle> {
+        match self {
+            Role::Texture => Some(Handle::Texture),
+            Role::Surface => Some(Handle::Surface),
+            Role::Sampler => Some(Handle::Sampler),
+            Role::Data | Role::Managed => None,
+        }
+    }
+
     /// The opaque PTX type, for the roles that have one.
     pub(crate) fn handle_type(self) -> Option<&'static str> {
         match self {

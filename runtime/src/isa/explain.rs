@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use ptx_isel_tables::layout::Phase;
-use ptx_isel_tables::{Op, Target};
+use ptx_isel_tables::{Mode, Op, Target};
 
 use super::{IntrinsicId, Rules, Subject};
+use crate::error::Remedy;
 use crate::{Error, link};
 
 impl Rules<'_> {
@@ -21,6 +22,9 @@ impl Rules<'_> {
         }
         let error = match (self.nearest_target(subject), unmet, failed) {
             (Some(target), Some(unmet), _) => self.unmet(&name, &unmet, target),
+            (None, Some(_), _) if let Some(error) = self.wrong_texture_mode(&name, subject) => {
+                error
+            }
             _ if let Some(position) = self.misplaced_variable(subject) => {
                 Error::new(format!("argument {position} of {name} must be a constant"))
             }
@@ -36,6 +40,33 @@ impl Rules<'_> {
         error.at(inst.origin.offset)
     }
 
+    /// The error for an instruction that only the other texture mode has.
+    fn wrong_texture_mode(&self, name: &str, subject: Subject<'_>) -> Option<Error> {
+        let mode = Mode::SeparateSamplers;
+        let is_separate = self.target.modes.has(mode);
+        let modes = self.target.modes.with(mode, !is_separate);
+        let other = Rules::new(self.isa, Target { modes, ..self.target });
+        if !other.has_rule(subject) && other.nearest_target(subject).is_none() {
+            return None;
+        }
+        Some(match is_separate {
+            false => {
+                Error::new(format!("{name} needs separate samplers")).solved_by(Remedy::Mode(mode))
+            }
+            true => Error::new(format!(
+                "{name} takes no sampler, but this module's textures need one"
+            ))
+            .with_help(
+                "PTX has one texture mode for a whole module, and samplers are separate if it \
+                     is for OpenCL, declares a sampler or uses one anywhere",
+            ),
+        })
+    }
+
+    fn has_rule(&self, subject: Subject<'_>) -> bool {
+        [Phase::Select, Phase::Expand].iter().any(|&phase| self.find(phase, subject).is_some())
+    }
+
     fn unmet(&self, name: &str, unmet: &str, target: Target) -> Error {
         let Target { sm, ptx, .. } = self.target;
         let error =
@@ -44,7 +75,7 @@ impl Rules<'_> {
             (format!("-mcpu={}", target.sm), format!("-mattr=+ptx{}", target.ptx.0));
         match (target.sm == sm, target.ptx == ptx) {
             (true, _) if target.ptx > ptx => {
-                error.with_help(format!("pass {version}")).solved_by(target.ptx)
+                error.with_help(format!("pass {version}")).solved_by(Remedy::Version(target.ptx))
             }
             (true, _) => error
                 .with_help(format!("it has been removed; the last version with it is {version}")),
@@ -114,13 +145,7 @@ impl Rules<'_> {
             let known = versions.iter().filter(|&&ptx| ptx >= processor.since);
             known.map(|&ptx| Target { sm: processor.sm, ptx, ..own })
         });
-        targets.find(|&target| {
-            let rules = Rules::new(self.isa, target);
-            target != own
-                && [Phase::Select, Phase::Expand]
-                    .iter()
-                    .any(|&phase| rules.find(phase, subject).is_some())
-        })
+        targets.find(|&target| target != own && Rules::new(self.isa, target).has_rule(subject))
     }
 
     /// The number, from 1, of an intrinsic's argument that should be a constant.

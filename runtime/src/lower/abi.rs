@@ -1,6 +1,6 @@
 //! Turns parameters, results and calls into loads and stores on `.param` variables.
 
-use ptx_isel_tables::{Attr, Attrs, Flag, Flags, Op, Space, Type};
+use ptx_isel_tables::{Attr, Attrs, Flag, Flags, Handle, Op, Space, Type};
 
 use super::by_value::{Usage, usages};
 use super::frame;
@@ -66,6 +66,9 @@ impl Rewrite for Abi<'_> {
             return;
         }
         self.func.origin.location = self.func.location;
+        if self.cx.unit.has_handles {
+            self.take_global_handles();
+        }
         let mut leaves = std::mem::take(&mut self.func[block].params).range();
         let mut usages = std::mem::take(&mut self.usages).into_iter();
         for (index, param) in self.cx.decl.signature.params.iter().enumerate() {
@@ -75,8 +78,10 @@ impl Rewrite for Abi<'_> {
                     let usage = usages.next().unwrap_or(Usage::Any);
                     smallvec::smallvec![self.receive_by_value(param, layout, place, usage)]
                 }
-                None if matches!(self.own.params[index], Slot::Handle(_)) => {
-                    smallvec::smallvec![place.address]
+                None if let Slot::Handle(role) = self.own.params[index]
+                    && let Some(kind) = role.handle() =>
+                {
+                    smallvec::smallvec![self.handle_of(place.address, kind)]
                 }
                 None => self.read(param, place),
             };
@@ -124,6 +129,23 @@ impl Abi<'_> {
         Place {
             address: self.func.local(local, Type::I64),
             access: Attrs::access(Space::Param, slot.layout().align),
+        }
+    }
+
+    fn handle_of(&mut self, name: Value, kind: Handle) -> Value {
+        self.func.emit(Inst::new(Op::HandleOf, Type::I64).attr(Attr::Handle, kind), &[name])
+    }
+
+    /// A texture, sampler or surface has no address, so its handle stands for one.
+    fn take_global_handles(&mut self) {
+        for value in (0..self.func.value_count() as u32).map(Value) {
+            if let Some(symbol @ Symbol::Global(id)) = self.func[value].symbol()
+                && let Some(kind) = self.cx.unit.module.variable(id).and_then(|it| it.role.handle())
+            {
+                let name = self.func.symbol(symbol, Type::I64);
+                let handle = self.handle_of(name, kind);
+                self.func.replace(value, handle);
+            }
         }
     }
 

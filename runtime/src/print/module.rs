@@ -1,11 +1,13 @@
 //! Puts a module together. PTX wants every name declared before it is used.
 
 use super::limits::check_memory;
+use ptx_isel_tables::Mode;
+
 use super::text::put;
 use super::variable::variable;
 use super::{Chunk, debug, header};
 use crate::context::Unit;
-use crate::ir::{Bodies, Driver, GlobalKind, Module};
+use crate::ir::{Bodies, GlobalKind, Module};
 use crate::{Output, Result};
 
 pub fn module(
@@ -15,7 +17,7 @@ pub fn module(
     is_needed: &[bool],
 ) -> Result<Output> {
     let (module, target) = (unit.module, unit.target);
-    let mode = if module.driver == Driver::OpenCl { ", texmode_independent" } else { "" };
+    let mode = if target.modes.has(Mode::SeparateSamplers) { ", texmode_independent" } else { "" };
     let debug = if debug::has_dwarf(module) { ", debug" } else { "" };
     let mut head = format!(
         ".version {}\n.target {}{mode}{debug}\n.address_size 64\n\n",
