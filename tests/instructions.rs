@@ -102,8 +102,9 @@ fn each_file_describes_the_instructions_listed_for_it_and_no_others() {
 fn constants_are_listed_in_the_order_of_their_rows() {
     let text: String = isa_files().iter().map(|file| isa_file(file)).collect();
     for (name, values) in table("### Constants") {
-        let (_, rest) = text.split_once(&format!("table {} {{", quoted(name)[0])).unwrap();
-        let lines = rest.split('}').next().unwrap().split(';');
+        let mut tables = text.split("\ntable ");
+        let table = tables.find(|it| it.split([' ', '(']).next() == Some(quoted(name)[0])).unwrap();
+        let lines = table.split(['{', '}']).nth(1).unwrap().split(';');
         let entries = lines.flat_map(|line| line.split("requires").next().unwrap().split(','));
         let rows: Vec<_> = entries.filter_map(|entry| entry.split_whitespace().next()).collect();
         assert_eq!(quoted(values), rows, "in {name}");

@@ -185,7 +185,8 @@ named_enum! {
         Mmio "mmio",
         /// A load of memory that does not change while the kernel runs.
         Invariant "invariant",
-        /// A load from one address, or a call of one function, in all threads of a warp.
+        /// A load from one address, a call of one function or a copy of one value, in all threads
+        /// of a warp.
         Uniform "uniform",
         /// An `f32` operation that stands for a `bf16` one, whose subnormals must not be flushed.
         Unflushed "unflushed",

@@ -55,7 +55,7 @@ impl Type {
     pub const V2I16: Type = Type::I16.vector(2);
     pub const V4I8: Type = Type::I8.vector(4);
     pub const V2F32: Type = Type::F32.vector(2);
-    /// A byte in a register of just that size, which only the conversions of 4-bit floats take.
+    /// A byte in a register of just that size, which only a few instructions take.
     pub const B8: Type = Type::scalar(RAW_BITS, 8);
     /// An `i128` in one register, which only a few instructions take.
     pub const B128: Type = Type::scalar(RAW_BITS, 128);

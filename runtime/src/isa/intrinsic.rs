@@ -109,8 +109,11 @@ impl<'a> InstructionSet<'a> {
             let ty = b.ty(arg);
             match held_as(&mut params, ty) {
                 (held, 1) if held == ty => operands.push(arg),
-                (Type::B128, _) => operands.push(b.cast(Op::Bitcast, arg, Type::B128)),
-                (_, lanes) => operands.extend((0..lanes).map(|lane| b.extract(arg, lane))),
+                (held, _) if !ty.is_vector() => operands.push(b.cast(Op::Bitcast, arg, held)),
+                (held, lanes) => operands.extend((0..lanes).map(|lane| {
+                    let lane = b.extract(arg, lane);
+                    b.cast(Op::Bitcast, lane, held)
+                })),
             }
         }
 
@@ -124,10 +127,12 @@ impl<'a> InstructionSet<'a> {
         let mut rest = &values[..];
         let regroup = |(&ty, &(held, count)): (&Type, &(Type, u32))| {
             let group = rest.split_off(..count as usize).unwrap_or_default();
-            match held == ty || held == Type::B128 {
-                true => b.cast(Op::Bitcast, group[0], ty),
-                false => b.emit(Inst::new(Op::Build, ty), group),
+            if held == ty || !ty.is_vector() {
+                return b.cast(Op::Bitcast, group[0], ty);
             }
+            let lanes: Values =
+                group.iter().map(|&lane| b.cast(Op::Bitcast, lane, ty.element())).collect();
+            b.emit(Inst::new(Op::Build, ty), &lanes)
         };
         results.iter().zip(&shapes).map(regroup).collect()
     }
@@ -170,11 +175,16 @@ fn formals(tables: Tables<'_>, params: List<Param>) -> impl Iterator<Item = ArgT
     tables.iter(params).flat_map(|param| std::iter::repeat_n(param.ty, param.count as usize))
 }
 
+/// The type that a call has for a declared one. A program has no raw bits, only integers.
+fn as_written(declared: Type) -> Type {
+    if matches!(declared, Type::B8 | Type::B128) { Type::int(declared.bits()) } else { declared }
+}
+
 /// Takes the formals that one value of the type `ty` fills, and gives their type and number. A
-/// vector may be declared as its lanes, and an `i128` as a `b128`.
+/// vector may be declared as its lanes.
 fn held_as(formals: &mut impl Iterator<Item = ArgType>, ty: Type) -> (Type, u32) {
     match formals.next() {
-        Some(ArgType::Value(lane)) if ty.is_vector() && lane == ty.element() => {
+        Some(ArgType::Value(lane)) if ty.is_vector() && as_written(lane) == ty.element() => {
             let rest = formals.take(ty.lanes() as usize - 1);
             (lane, 1 + rest.filter(|&formal| formal == ArgType::Value(lane)).count() as u32)
         }
@@ -192,10 +202,8 @@ fn fits(
     let mut formals = formals(tables, params).peekable();
     let all_fit = actuals.iter().all(|&actual| match (formals.peek().copied(), actual) {
         (Some(ArgType::Value(_)), ArgType::Value(ty)) => {
-            let held = held_as(&mut formals, ty);
-            held == (ty, 1)
-                || held == (ty.element(), ty.lanes())
-                || (held.0, ty) == (Type::B128, Type::I128)
+            let (held, count) = held_as(&mut formals, ty);
+            [(ty, 1), (ty.element(), ty.lanes())].contains(&(as_written(held), count))
         }
         (Some(ArgType::AnyPointer), ArgType::Pointer(to)) => {
             formals.next();

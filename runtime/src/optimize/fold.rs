@@ -58,7 +58,7 @@ fn unary(func: &mut Function, inst: Inst, a: Value) -> Option<Value> {
     let x = func[a].bits()?;
     let bits = match inst.op {
         Op::Freeze => x,
-        Op::Bitcast if to != Type::B128 => x,
+        Op::Bitcast if !matches!(to, Type::B8 | Type::B128) => x,
         Op::Bitcast | Op::Copy | Op::Split => return None,
         Op::Fneg | Op::Fabs => compute(inst, from, &[x])?,
         _ if from.is_int() => compute(inst, from, &[x])?,
