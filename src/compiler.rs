@@ -54,6 +54,9 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a module of LLVM IR. [`Report`](crate::Report) shows an error in its input.
     pub fn compile(&self, input: &[u8]) -> Result<Ptx, Error> {
+        if !self.options.run_passes.is_empty() {
+            return ptx_isel_runtime::replay(input, &self.isa, &self.options).map(Ptx);
+        }
         let mut reading = self.reading.clone();
         reading.reflect.insert(0, ("__CUDA_ARCH".into(), i64::from(self.options.sm.number()) * 10));
         let (mut module, bodies) = ptx_isel_llvm::read(input, &self.isa, &reading)?;

@@ -77,7 +77,7 @@ fn test_files(folder: &Path) -> Vec<PathBuf> {
     entries
         .into_iter()
         .flat_map(within)
-        .filter(|path| path.extension().is_some_and(|e| e == "ll"))
+        .filter(|path| path.extension().is_some_and(|e| e == "ll" || e == "mir"))
         .collect()
 }
 

@@ -13,14 +13,14 @@ use crate::error::Remedy;
 use crate::ir::{Bodies, Driver, Module};
 use crate::isa::Rules;
 use crate::lower::{self, Body, Definition};
-use crate::pipeline::{self, Scratch};
+use crate::pipeline::{self, Code};
 use crate::print::{self, Chunk, Names};
 use crate::{Error, Firing, InstructionSet, Options, Result};
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Output {
     /// The PTX, in pieces to be written one after another.
     pub ptx: Vec<Vec<u8>>,
@@ -115,7 +115,7 @@ fn compile_all(
     let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work = || {
         let mut worker =
-            Worker { unit, reader: bodies.reader(), scratch: Scratch::default(), rules: None };
+            Worker { unit, reader: bodies.reader(), code: Code::default(), rules: None };
         let mut done = Vec::new();
         // Functions are claimed in order, so all those before a failure still get compiled.
         while !failed.load(Ordering::Relaxed) {
@@ -145,7 +145,7 @@ fn compile_all(
 struct Worker<'a> {
     unit: &'a Unit<'a>,
     reader: Box<dyn crate::ir::BodyReader + 'a>,
-    scratch: Scratch,
+    code: Code,
     /// For the modes of the last function, which the next most likely shares.
     rules: Option<Rules<'a>>,
 }
@@ -158,7 +158,7 @@ impl Worker<'_> {
             .module
             .function(id)
             .ok_or_else(|| Error::new("only a function has a body").at(offset))?;
-        let func = &mut self.scratch.func;
+        let func = &mut self.code.func;
         func.clear();
         match definition.body {
             Body::Of(function) => self.reader.read(function, func)?,
@@ -174,12 +174,12 @@ impl Worker<'_> {
         let cx =
             Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
         let mut chunk = Chunk::new(id);
-        pipeline::compile(cx, &mut *self.reader, &mut self.scratch, &mut chunk).map_err(
-            |error| match unit.module.global(id) {
+        pipeline::compile(cx, &mut *self.reader, &mut self.code, &mut chunk).map_err(|error| {
+            match unit.module.global(id) {
                 global if global.is_linked => error.in_linked_function(&global.name),
                 _ => error.at(offset),
-            },
-        )?;
+            }
+        })?;
         chunk.trace = rules.trace.take().unwrap_or_default().into_inner();
         if unit.module.global(id).is_linked {
             chunk.trace.iter_mut().for_each(|firing| firing.offset = None);

@@ -14,6 +14,7 @@ mod optimize;
 mod options;
 mod pipeline;
 mod print;
+mod replay;
 mod select;
 
 pub use driver::{Output, compile};
@@ -22,3 +23,4 @@ pub use isa::{Firing, InstructionSet, IntrinsicId, Overload};
 pub use link::{Library, Linked, link};
 pub use options::Options;
 pub use pipeline::Pass;
+pub use replay::replay;

@@ -20,6 +20,10 @@ pub struct Options {
     pub threads: usize,
     /// The passes after which each function is written to [`Output::dumps`](crate::Output).
     pub print_after: Vec<Pass>,
+    /// Gives each function as it is after this pass, instead of PTX.
+    pub stop_after: Option<Pass>,
+    /// If there are any, the input is machine code, and only these passes run on it.
+    pub run_passes: Vec<Pass>,
     /// Records each rule that fires in [`Output::trace`](crate::Output).
     pub trace_rules: bool,
 }
@@ -35,6 +39,8 @@ impl Options {
             min_byval_align: false,
             threads: 1,
             print_after: Vec::new(),
+            stop_after: None,
+            run_passes: Vec::new(),
             trace_rules: false,
         }
     }

@@ -12,13 +12,14 @@ use crate::{Error, Result, lower, optimize, select};
 macro_rules! passes {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
         /// A step of the pipeline.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Pass { $($(#[$doc])* $variant),* }
 
         impl Pass {
             /// In the order in which they run.
             pub const ALL: &[Pass] = &[$(Pass::$variant),*];
 
+            /// As the command line spells it.
             pub fn name(self) -> &'static str {
                 match self { $(Pass::$variant => $name),* }
             }
@@ -37,6 +38,8 @@ passes! {
     Abi "abi",
     /// Moves stack slots to registers.
     Promote "promote",
+    /// Lets stack slots share memory.
+    ShareSlots "share-slots",
     /// Finds the state spaces that generic addresses point into.
     Spaces "spaces",
     /// Computes shared-memory addresses in 32 bits.
@@ -47,106 +50,123 @@ passes! {
     DeadCode "dead-code",
     /// Merges neighbouring loads and stores.
     Vectorize "vectorize",
+    /// Marks the branches that all threads take alike.
+    Uniform "uniform",
     /// Turns the IR into machine instructions.
     Select "select",
-    /// Turns the arguments of jumps into moves.
+    /// Gives the two sides of a copy one register.
+    Coalesce "coalesce",
+    /// Turns the copies that are left into moves.
     Copies "copies",
-    /// Removes the jumps to the next block.
+    /// Removes needless jumps and empty blocks.
+    Branches "branches",
+    /// Lets blocks fall through.
     Layout "layout",
+    /// Guards a few instructions instead of branching around them.
+    IfConvert "if-convert",
+    /// Returns instead of jumping to a return.
+    Returns "returns",
 }
 
-/// The buffers that one thread reuses from function to function.
+impl Pass {
+    /// Whether it takes machine code, rather than IR.
+    pub fn takes_machine_code(self) -> bool {
+        self > Pass::Select
+    }
+
+    fn is_optimization(self) -> bool {
+        use Pass::*;
+        matches!(
+            self,
+            Promote | ShareSlots | Shorten | Vectorize | Uniform | Branches | IfConvert | Returns
+        )
+    }
+}
+
+/// A function on its way through the passes. One thread reuses the buffers for all its functions.
 #[derive(Default)]
-pub struct Scratch {
+pub struct Code {
     pub func: Function,
-    machine: Machine,
+    pub machine: Machine,
     printer: Printer,
 }
 
-/// Compiles the function that has been read into `scratch`.
+/// Compiles the function that has been read into `code`.
 pub fn compile(
     cx: Context<'_>,
     reader: &mut dyn BodyReader,
-    scratch: &mut Scratch,
+    code: &mut Code,
     out: &mut print::Chunk,
 ) -> Result<()> {
-    let Scratch { func, machine, printer } = scratch;
-    let mut after = Checkpoints { cx, dumps: &mut out.dumps };
-
-    func.sort_blocks();
-    ir::verify_dominance(func)?;
-    after.ir(Pass::Read, func)?;
-    Inliner::new(cx, reader).run(func)?;
-    after.ir(Pass::Link, func)?;
-    optimize::prune(func);
-    after.ir(Pass::Prune, func)?;
-    let read_only = lower::abi(cx, func)?;
-    func.trace_variables();
-    after.ir(Pass::Abi, func)?;
-    if cx.optimize {
-        optimize::promote_stack_slots(func);
+    for &pass in Pass::ALL {
+        if cx.optimize || !pass.is_optimization() {
+            code.run(cx, pass, Some(reader))?;
+        }
+        code.inspect(cx, pass, &mut out.dumps)?;
+        if cx.unit.options.stop_after == Some(pass) {
+            out.text = code.dump(cx, pass)?.into_bytes();
+            return Ok(());
+        }
     }
-    after.ir(Pass::Promote, func)?;
-    lower::infer_spaces(cx, func, &read_only);
-    after.ir(Pass::Spaces, func)?;
-    if cx.optimize {
-        lower::shorten_shared_addresses(func);
-    }
-    after.ir(Pass::Shorten, func)?;
-    lower::legalize(cx, func)?;
-    optimize::prune(func);
-    after.ir(Pass::Legalize, func)?;
-    optimize::remove_dead_code(cx, func);
-    after.ir(Pass::DeadCode, func)?;
-    if cx.optimize {
-        optimize::vectorize(cx, func);
-    }
-    after.ir(Pass::Vectorize, func)?;
-    select::select(cx, func, machine)?;
-    after.machine(Pass::Select, func, machine)?;
-    machine::protect_loop_params(func, machine);
-    // A debugger needs each variable's register to hold nothing else.
-    if cx.optimize && func.debug.variables.is_empty() {
-        machine::coalesce(machine);
-    }
-    // Not an optimisation: an accumulator in flight must not be moved.
-    machine::coalesce_updates(func, machine);
-    machine::sequence_copies(cx, func, machine)?;
-    after.machine(Pass::Copies, func, machine)?;
-    machine::lay_out(cx, machine);
-    after.machine(Pass::Layout, func, machine)?;
-    printer.function(cx, func, machine, out)
+    code.printer.function(cx, &code.func, &code.machine, out)
 }
 
-/// Shows the code after a pass if asked to, and verifies it in debug builds.
-struct Checkpoints<'a> {
-    cx: Context<'a>,
-    dumps: &'a mut String,
-}
+impl Code {
+    pub fn run(
+        &mut self,
+        cx: Context<'_>,
+        pass: Pass,
+        reader: Option<&mut dyn BodyReader>,
+    ) -> Result<()> {
+        let Code { func, machine, .. } = self;
+        // A debugger needs each variable's register to hold nothing else.
+        let keeps_registers = !cx.optimize || !func.debug.variables.is_empty();
+        match pass {
+            Pass::Read => ir::check_order(func)?,
+            Pass::Link => reader.map_or(Ok(()), |reader| Inliner::new(cx, reader).run(func))?,
+            Pass::Prune => optimize::prune(func),
+            Pass::Abi => lower::abi(cx, func)?,
+            Pass::Promote => optimize::promote_stack_slots(func),
+            Pass::ShareSlots => optimize::share_stack_slots(func),
+            Pass::Spaces => lower::infer_spaces(cx, func),
+            Pass::Shorten => lower::shorten_shared_addresses(func),
+            Pass::Legalize => lower::legalize(cx, func)?,
+            Pass::DeadCode => optimize::remove_dead_code(cx, func),
+            Pass::Vectorize => optimize::vectorize(cx, func),
+            Pass::Uniform => optimize::mark_uniform_control(cx, func),
+            Pass::Select => select::select(cx, func, machine)?,
+            Pass::Coalesce => machine::coalesce(machine, keeps_registers),
+            Pass::Copies => machine::sequence_copies(cx, func, machine)?,
+            Pass::Branches => machine::fold_branches(machine),
+            Pass::Layout => machine::lay_out(machine),
+            Pass::IfConvert => machine::if_convert(cx.rules, machine),
+            Pass::Returns => machine::return_early(machine),
+        }
+        Ok(())
+    }
 
-impl Checkpoints<'_> {
-    fn ir(&mut self, pass: Pass, func: &Function) -> Result<()> {
-        let unit = self.cx.unit;
-        self.show(pass, || Ok(func.dump(unit.module, unit.isa)))?;
-        if cfg!(debug_assertions)
-            && let Err(error) = ir::verify(func)
-        {
+    /// Shows the code after a pass if asked to, and verifies it in debug builds.
+    #[inline]
+    pub fn inspect(&mut self, cx: Context<'_>, pass: Pass, dumps: &mut String) -> Result<()> {
+        if cx.unit.options.print_after.contains(&pass) {
+            let _ = write!(dumps, "// after {}\n{}", pass.name(), self.dump(cx, pass)?);
+        }
+        let verdict = match pass {
+            _ if !cfg!(debug_assertions) => Ok(()),
+            _ if pass < Pass::Select => ir::verify(&self.func),
+            _ => machine::verify(cx.rules, &self.machine),
+        };
+        verdict.map_err(|error| {
             let message = format!("internal error after the pass `{}`: {error}", pass.name());
-            return Err(Error::new(message).at(error.offset().unwrap_or_default()));
-        }
-        Ok(())
+            Error::new(message).at(error.offset().unwrap_or_default())
+        })
     }
 
-    fn machine(&mut self, pass: Pass, func: &Function, machine: &Machine) -> Result<()> {
-        let cx = self.cx;
-        self.show(pass, || Printer::default().dump(cx, func, machine))
-    }
-
-    fn show(&mut self, pass: Pass, text: impl FnOnce() -> Result<String>) -> Result<()> {
-        if self.cx.unit.options.print_after.contains(&pass) {
-            let name = self.cx.unit.names.of(self.cx.id).escape_ascii();
-            let _ = write!(self.dumps, "// {name} after {}\n{}", pass.name(), text()?);
-        }
-        Ok(())
+    pub fn dump(&mut self, cx: Context<'_>, pass: Pass) -> Result<String> {
+        let body = match pass < Pass::Select {
+            true => self.func.dump(cx.unit.module, cx.unit.isa),
+            false => self.printer.dump(cx, &self.func, &self.machine)?,
+        };
+        Ok(format!("{} {{\n{body}}}\n", cx.unit.names.of(cx.id).escape_ascii()))
     }
 }

@@ -94,6 +94,7 @@ impl Operation {
                 b.less(a, signed()).resize(to, false).sub(&a.less(b, signed()).resize(to, false))
             }
             Op::Icmp => compare(self.attrs.get(Attr::IntCmp), a, b),
+            Op::AtMost => a.clone(),
             Op::Join => b.concat(a),
             Op::Extract => a.lshr(&lane_start(a, b, to)).slice(0, to),
             _ => return None,
@@ -106,6 +107,7 @@ impl Operation {
             Op::Udiv | Op::Urem => b.is(0),
             Op::Sdiv | Op::Srem => b.is(0).or(&a.equals(&a.sign_mask()).and(&b.is(-1))),
             Op::Shl | Op::Lshr | Op::Ashr | Op::UshlSat | Op::SshlSat => reaches(b, a.width()),
+            Op::AtMost => b.ult(a),
             Op::Extract => reaches(b, self.from.lanes()),
             _ => return None,
         })

@@ -52,12 +52,14 @@ pub enum Query {
     Once,
     /// A mask of the bits that are certainly 0.
     KnownZeros,
+    /// A bound on an integer, read as unsigned.
+    Largest,
     Attr(Attr),
     Flag(Flag),
 }
 
 impl Query {
-    const SIMPLE: [Query; 9] = [
+    const SIMPLE: [Query; 10] = [
         Query::Op,
         Query::Class,
         Query::Type,
@@ -67,6 +69,7 @@ impl Query {
         Query::Unsigned,
         Query::Once,
         Query::KnownZeros,
+        Query::Largest,
     ];
     const FIRST_ATTR: u32 = 32;
     const FIRST_FLAG: u32 = 64;

@@ -117,6 +117,7 @@ mod signatures {
     pub const FLOAT3: Signature = sig(&[T, T, T], T, Float, Any);
     pub const TO_INT: Signature = sig(&[T], U, Float, Int);
     pub const TO_FLOAT: Signature = sig(&[T], U, Int, Float);
+    pub const COORDINATE: Signature = sig(&[I32], I32, Any, Any);
     pub const HALVES: Signature = sig(&[I64, I64, I64, I64], I64, Any, Any).results(Some(2));
 
     pub const ACCESS: &[Attr] = &[Attr::Ordering, Attr::Scope, Attr::Space, Attr::Align];
@@ -186,6 +187,8 @@ operations! {
     UmulOverflow "umul_overflow" INT_TEST, LANES | COMMUTES;
     Scmp "scmp" sig(&[T, T], U, Int, Int), LANES;
     Ucmp "ucmp" sig(&[T, T], U, Int, Int), LANES;
+    /// The first operand, which is poison if it is above the second, read as unsigned.
+    AtMost "at_most" INT2, PURE;
     /// `(a_low, a_high, b_low, b_high)` to the two halves of the sum.
     Add128 "add128" HALVES, PURE;
     Sub128 "sub128" HALVES, PURE;
@@ -241,6 +244,8 @@ operations! {
 
     Icmp "icmp" INT_TEST.attrs(&[Attr::IntCmp]), LANES;
     Fcmp "fcmp" sig(&[T, T], Bool, Float, Any).attrs(&[Attr::FloatCmp]), LANES;
+    /// Compares both lanes of a packed pair.
+    FcmpPair "fcmp_pair" sig(&[T, T], U, Float, Int).attrs(&[Attr::FloatCmp]).results(Some(2)), PURE;
     Select "select" sig(&[Bool, T, T], T, Any, Any), LANES;
 
     Trunc "trunc" INT_CAST, LANES;
@@ -272,6 +277,12 @@ operations! {
     Extract "extract" sig(&[T, I32], U, Any, Any), PURE;
     Insert "insert" sig(&[T, U, I32], T, Any, Any), PURE;
 
+    /// Along the axis with this number, which is a constant.
+    ThreadIndex "thread_index" COORDINATE, PURE;
+    BlockSize "block_size" COORDINATE, PURE;
+    BlockIndex "block_index" COORDINATE, PURE;
+    GridSize "grid_size" COORDINATE, PURE;
+
     /// An addition that stays within the object that its first operand points to.
     PtrAdd "ptradd" INT2, LANES | INTERNAL;
     ToGeneric "to_generic" INT_CAST.attrs(&[Attr::Space]), LANES;
@@ -284,6 +295,8 @@ operations! {
     Load "load" sig(&[Address], U, Any, Any).attrs(ACCESS).results(None), READS;
     Store "store" sig(&[Address, T], Nothing, Any, Any).attrs(ACCESS).variadic(), WRITES;
     AtomicRmw "atomicrmw" sig(&[Address, T], T, Any, Any).attrs(UPDATE), READS | WRITES;
+    /// An `atomicrmw` without a result, which no later fence can acquire from.
+    AtomicReduce "atomic_reduce" sig(&[Address, T], Nothing, Any, Any).attrs(UPDATE), READS | WRITES;
     /// `(address, expected, new)` to the old value.
     CmpXchg "cmpxchg" sig(&[Address, T, T], T, Any, Any).attrs(ACCESS), READS | WRITES;
     Fence "fence" ACTION.attrs(&[Attr::Ordering, Attr::Scope]), READS | WRITES;
@@ -293,6 +306,9 @@ operations! {
     Memset "memset" FREE.attrs(TRANSFER), WRITES | INTERNAL;
     /// Takes a number of bytes from the stack and gives their local address.
     Alloca "alloca" INT1.attrs(&[Attr::Align]), WRITES;
+    /// A stack slot is alive only from a start until an end, if it has a start at all.
+    LifetimeStart "lifetime_start" FREE, WRITES | INTERNAL;
+    LifetimeEnd "lifetime_end" FREE, WRITES | INTERNAL;
     StackSave "stacksave" sig(&[], U, Any, Int), READS | WRITES;
     StackRestore "stackrestore" sig(&[T], Nothing, Int, Any), READS | WRITES;
 

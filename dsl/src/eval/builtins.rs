@@ -11,12 +11,16 @@ use crate::source::Span;
 use crate::syntax::{Call, Def, Expr, Ident, Item};
 use crate::term::{Leaf, Term};
 
-const FUNCTIONS: [&str; 10] = [
+const FUNCTIONS: [&str; 14] = [
     "bytes",
     "element",
     "handle_kind",
+    "is_const",
+    "is_loaded",
+    "is_symbol",
     "known_zeros",
     "lanes",
+    "largest",
     "len",
     "ptr",
     "type",
@@ -152,11 +156,24 @@ impl Cx<'_> {
                         Term::query(Query::Attr(Attr::Handle), path),
                     )
                 }
-                Value::Program(Arg { source: Source::Matched { path, constant }, .. })
-                    if constant || name == "known_zeros" =>
+                Value::Program(Arg { source: Source::Matched { path, .. }, .. })
+                    if name.starts_with("is_") =>
                 {
-                    let query =
-                        if name == "unsigned" { Query::Unsigned } else { Query::KnownZeros };
+                    let op = match name {
+                        "is_const" => Op::Const,
+                        "is_loaded" => Op::Load,
+                        _ => Op::Symbol,
+                    };
+                    Value::Bool(Term::query(Query::Op, path).equals(Term::Int(op as i128)))
+                }
+                Value::Program(Arg { source: Source::Matched { path, constant }, .. })
+                    if constant || name != "unsigned" =>
+                {
+                    let query = match name {
+                        "unsigned" => Query::Unsigned,
+                        "largest" => Query::Largest,
+                        _ => Query::KnownZeros,
+                    };
                     Value::Int(Term::query(query, path))
                 }
                 other if name == "unsigned" => return mismatch(span, "a `const` variable", &other),

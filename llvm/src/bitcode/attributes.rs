@@ -120,7 +120,13 @@ impl AttributeTable {
                 }
                 (shape::TYPE, BY_VALUE) => attributes.by_value = Some(types.get(record.field()?)?),
                 (shape::NUMBER | shape::TYPE, _) => record.field().map(drop)?,
-                (shape::RANGE, _) => record.field().and_then(|bits| record.skip_range(bits))?,
+                (shape::RANGE, _) => match record.field()? {
+                    ..=64 => {
+                        let [start, end] = record.array()?.map(super::record::signed);
+                        attributes.set_range(start, end);
+                    }
+                    bits => record.skip_range(bits)?,
+                },
                 (shape::RANGES, _) => {
                     let [count, bits] = record.array()?;
                     (0..count).try_for_each(|_| record.skip_range(bits))?;

@@ -4,7 +4,7 @@ use ptx_isel_runtime::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::Parser;
-use super::lexer::Name;
+use super::lexer::{Lexer, Name};
 use crate::translate::attributes::{Attributes, Formal, PTX_KERNEL, Settings, Switch, alignment};
 
 /// Each `attributes #N = { ... }`.
@@ -16,6 +16,7 @@ enum Keyword {
     StackAlign,
     ByValue,
     Denormals,
+    Range,
     /// It changes nothing here. It may have arguments in parentheses.
     Other,
 }
@@ -36,7 +37,8 @@ fn keyword(word: &[u8]) -> Option<Keyword> {
         b"alignstack" => Keyword::StackAlign,
         b"byval" => Keyword::ByValue,
         b"denormal_fpenv" => Keyword::Denormals,
-        b"noundef" | b"nonnull" | b"range" | b"captures" | b"dereferenceable" | b"allocalign"
+        b"range" => Keyword::Range,
+        b"noundef" | b"nonnull" | b"captures" | b"dereferenceable" | b"allocalign"
         | b"allockind" | b"allocptr" | b"allocsize" | b"alwaysinline" | b"argmemonly" | b"builtin"
         | b"byref" | b"cold" | b"coro_elide_safe" | b"coro_only_destroy_when_complete"
         | b"dead_on_return" | b"dead_on_unwind" | b"dereferenceable_or_null"
@@ -160,6 +162,12 @@ impl<'a> Parser<'_, 'a> {
                 attributes.by_value = Some(self.pointee.ok_or_else(|| self.lexer.expected("`(`"))?);
             }
             Keyword::Denormals => self.denormal_modes(settings)?,
+            Keyword::Range => {
+                if let Some([start, end]) = small_range(self.lexer.at(self.lexer.offset())) {
+                    attributes.set_range(start as i64, end as i64);
+                }
+                self.lexer.skip_group()?;
+            }
             Keyword::Other if self.lexer.peek() == b'(' => self.lexer.skip_group()?,
             Keyword::Other => {}
         }
@@ -214,4 +222,18 @@ impl<'a> Parser<'_, 'a> {
         };
         Ok(self.lexer.eat_known(convention).unwrap_or(false))
     }
+}
+
+/// The bounds in `(i32 0, 1024)`, if neither is negative or very large.
+fn small_range(mut lexer: Lexer<'_>) -> Option<[u64; 2]> {
+    lexer.eat(b'(').then_some(())?;
+    lexer.eat_known(Some)?;
+    let number = |lexer: &mut Lexer<'_>| {
+        let (number, length) = lexer.digits_at(0)?;
+        lexer.advance(length);
+        Some(number)
+    };
+    let start = number(&mut lexer)?;
+    lexer.eat(b',').then_some(())?;
+    Some([start, number(&mut lexer)?])
 }

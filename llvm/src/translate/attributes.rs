@@ -1,5 +1,7 @@
 //! The attributes that matter to a back end, and the signatures that they shape.
 
+use std::num::NonZeroU32;
+
 use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::{Extension, FunctionDecl, Kernel, Leaf, Param, Role, Shape, Signature};
 
@@ -32,6 +34,8 @@ pub struct Attributes {
     pub stack_align: Option<u32>,
     pub by_value: Option<Ty>,
     pub role: Option<Role>,
+    /// The end of a `range` that does not wrap.
+    pub below: Option<NonZeroU32>,
 }
 
 /// A function's attributes of the form `"key"="value"`.
@@ -44,6 +48,12 @@ impl Attributes {
 
     pub fn has(self, switch: Switch) -> bool {
         self.switches >> switch as u8 & 1 != 0
+    }
+
+    /// Takes note of a `range`, unless it reaches a negative number or past 32 bits.
+    pub fn set_range(&mut self, start: i64, end: i64) {
+        let end = u32::try_from(end).ok().filter(|_| (0..end).contains(&start));
+        self.below = end.and_then(NonZeroU32::new);
     }
 
     /// Takes note of a string attribute, in `settings` if it describes a function.
@@ -63,6 +73,7 @@ impl Attributes {
             stack_align: self.stack_align.or(other.stack_align),
             by_value: self.by_value.or(other.by_value),
             role: self.role.or(other.role),
+            below: self.below.or(other.below),
         }
     }
 }

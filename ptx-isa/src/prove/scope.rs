@@ -140,7 +140,7 @@ impl<'g> Scope<'_, 'g> {
         };
         Ok(match query {
             Query::Flag(flag) => number::unsigned(&self.flag(flag, path)),
-            Query::Op if self.is_open => free(&format!("_op{}", at(path)?.bits.id), Type::I8),
+            Query::Op if self.is_open => number::unsigned(&self.defining_op(at(path)?)),
             Query::Op => graph.constant(32, Op::Param as i128),
             Query::Signed => at(path).map(|it| it.bits.slice(0, it.ty.bits().min(64)))?,
             Query::Unsigned => match at(path)?.bits {
@@ -159,6 +159,13 @@ impl<'g> Scope<'_, 'g> {
                 }
                 _ => graph.truth(false),
             },
+            Query::Largest => match at(path)? {
+                Value { ty, bits, .. } if ty.is_int() && ty.bits() <= 64 => {
+                    let bound = graph.input(&format!("_bound{}", bits.id), ty);
+                    number::unsigned(&bound.ult(&bits).select(&bits, &bound))
+                }
+                _ => graph.constant(128, i128::MAX),
+            },
             Query::Class
             | Query::Type
             | Query::ArgCount
@@ -168,6 +175,11 @@ impl<'g> Scope<'_, 'g> {
                 return Err(Gap::VaryingShape);
             }
         })
+    }
+
+    /// The operation that gives a variable, which may be any.
+    fn defining_op(&self, value: Value<'g>) -> Unknown<'g> {
+        self.machine.graph.input(&format!("_op{}", value.bits.id), Type::I8)
     }
 
     /// The results of a right side.
@@ -219,7 +231,13 @@ impl<'g> Scope<'_, 'g> {
                 Source::Matched { path, .. } => *self.values.get(path).ok_or(Gap::VaryingShape)?,
             };
             // The types differ where a `pattern` reads an `i8` as its whole register.
-            Ok(value.derived(ty, self.machine.in_register(value.bits, ty.bits())))
+            let mut bits = self.machine.in_register(value.bits, ty.bits());
+            if self.is_open && matches!(source, Source::Matched { .. }) && value.ty != ty {
+                // A load clears the rest of the register.
+                let is_loaded = self.defining_op(value).is(Op::Load as i128);
+                bits = is_loaded.select(&value.bits.resize(ty.bits(), false), &bits);
+            }
+            Ok(value.derived(ty, bits))
         };
         args.iter().map(arg).collect()
     }

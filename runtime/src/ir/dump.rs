@@ -136,7 +136,7 @@ impl Dump<'_> {
                 Local::CallParam(number) => format!("$call_param{number}"),
                 Local::CallResult => "$call_result".into(),
                 Local::Prototype(number) => format!("$prototype{number}"),
-                Local::JumpTable(_) => format!("$table{index}"),
+                Local::JumpTable => format!("$table{index}"),
             },
         }
     }

@@ -69,7 +69,7 @@ pub enum Local {
     CallResult,
     /// The prototype of an indirect call: an index into the function's frames.
     Prototype(u32),
-    JumpTable(Vec<Block>),
+    JumpTable,
 }
 
 /// The text of an [`Op::InlineAsm`], whose operands are its results and then its arguments.
@@ -119,6 +119,8 @@ pub struct Function {
     pub origin: Origin,
     /// It has branches that depend on the target, and what they rule out may not compile.
     pub has_static_branches: bool,
+    /// The pointers through which nothing is written while the kernel runs.
+    pub(crate) read_only: Vec<Value>,
 }
 
 impl Index<Value> for Function {
@@ -253,6 +255,7 @@ impl Function {
         self.calls.clear();
         self.frames.clear();
         self.asms.clear();
+        self.read_only.clear();
         self.locations.clear();
         self.debug.clear();
         (self.location, self.origin, self.has_static_branches) = Default::default();

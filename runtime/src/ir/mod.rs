@@ -28,5 +28,5 @@ pub(crate) use {
     cfg::{Dominators, Predecessors},
     rewrite::{Rewrite, rewrite},
     signature::{Frame, Slot},
-    verify::verify_dominance,
+    verify::check_order,
 };

@@ -45,7 +45,7 @@ pub fn verify(func: &Function) -> Result<()> {
 }
 
 /// The part of [`verify`] that a reader cannot check as it goes.
-pub(crate) fn verify_dominance(func: &Function) -> Result<()> {
+fn verify_dominance(func: &Function) -> Result<()> {
     let dominators = Dominators::new(func, &Predecessors::new(func));
     let mut home: Vec<Option<Block>> = vec![None; func.value_count()];
     for &block in &func.order {
@@ -120,4 +120,10 @@ fn types_fit(func: &Function, value: Value) -> bool {
             Op::Extract | Op::Insert => t.map(Type::element) == u,
             _ => true,
         }
+}
+
+/// Sorts the blocks of a function that was just read, and checks that its order of uses is possible.
+pub fn check_order(func: &mut Function) -> Result<()> {
+    func.sort_blocks();
+    verify_dominance(func)
 }

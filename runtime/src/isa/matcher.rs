@@ -238,6 +238,7 @@ impl<'a> Subject<'a> {
             Query::Unsigned => inst.bits().unwrap_or(0).into(),
             Query::Once => (self.used_once.get(value.index()) == Some(&true)).into(),
             Query::KnownZeros => func.known_zeros(value).into(),
+            Query::Largest => func.largest(value).map_or(i128::MAX, i128::from),
             Query::Attr(attr) => inst.attrs.get::<u32>(attr).into(),
             Query::Flag(flag) => inst.flags.has(flag).into(),
         }

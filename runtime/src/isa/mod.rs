@@ -1,6 +1,7 @@
 //! An instruction set: a stack of tables, tried newest first.
 
 mod explain;
+mod forms;
 mod intrinsic;
 mod matcher;
 mod trace;
@@ -9,7 +10,7 @@ use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
-pub(crate) use matcher::{FormId, Match, Rules, Subject};
+pub(crate) use matcher::{FormId, Layer, Match, Rules, Subject};
 pub use trace::Firing;
 
 use crate::{Error, Options, Result};

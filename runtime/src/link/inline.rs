@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{has_types, math};
 use crate::context::Context;
 use crate::ir::{
-    self, Block, BodyReader, Build, CallSite, Function, GlobalId, Inst, Linkage, Rewrite,
+    self, Block, BodyReader, Build, CallSite, Function, GlobalId, Inst, Linkage, Local, Rewrite,
     Signature, Symbol, Value, Values, rewrite,
 };
 use crate::{Error, Result, optimize};
@@ -59,11 +59,10 @@ impl<'a> Inliner<'a> {
         self.prepared.insert(id, None);
         let mut body = Function::default();
         self.reader.read(id, &mut body)?;
-        body.sort_blocks();
         let within = |error: Error| {
             Error::new(format!("in the linked function `{}`: {error}", global.name.escape_ascii()))
         };
-        ir::verify_dominance(&body).map_err(within)?;
+        ir::check_order(&mut body).map_err(within)?;
         // Pruning first spares reading what only the dead branches call.
         optimize::prune(&mut body);
         self.depth += 1;
@@ -184,6 +183,7 @@ impl<'a> Copier<'a> {
             self.map(from.params(block).iter().copied(), &params);
         }
         let (after, returned) = self.to.new_block_with(results);
+        self.mark_slots(Op::LifetimeStart);
         for (position, &block) in from.order.iter().enumerate() {
             if position > 0 {
                 self.to.open(self.blocks[block.index()]);
@@ -216,7 +216,18 @@ impl<'a> Copier<'a> {
             }
         }
         self.to.open(after);
+        self.mark_slots(Op::LifetimeEnd);
         returned
+    }
+
+    /// The callee's stack slots live only as long as the call.
+    fn mark_slots(&mut self, marker: Op) {
+        for (index, local) in (self.first_local..).zip(&self.from.locals) {
+            if let Local::Stack(_) = local {
+                let slot = self.to.symbol(Symbol::Local(index), Type::I64);
+                self.to.emit(Inst::new(marker, Type::VOID), &[slot]);
+            }
+        }
     }
 
     fn instruction(&mut self, value: Value, args: &[Value]) {

@@ -14,8 +14,7 @@ use crate::{Error, Result};
 /// A `.param` variable cannot be indexed, so a copy into one is as long as the variable.
 const MAX_PARAM_BYTES: u64 = 1 << 16;
 
-/// Gives the pointers through which nothing is written while the kernel runs.
-pub fn abi(cx: Context<'_>, func: &mut Function) -> Result<Vec<Value>> {
+pub fn abi(cx: Context<'_>, func: &mut Function) -> Result<()> {
     let own = frame(cx.unit, &cx.decl.signature, cx.is_kernel());
     check_sizes(&own)?;
     let entry = func.order[0];
@@ -26,9 +25,9 @@ pub fn abi(cx: Context<'_>, func: &mut Function) -> Result<Vec<Value>> {
         by_value.extend(own.first().filter(|_| param.by_value.is_some()));
     }
     let usages = usages(func, &by_value);
-    let mut pass = Abi { cx, func, own, entry, usages, read_only: Vec::new() };
-    rewrite(&mut pass)?;
-    Ok(pass.read_only)
+    rewrite(&mut Abi { cx, func, own, entry, usages })?;
+    func.trace_variables();
+    Ok(())
 }
 
 fn check_sizes(frame: &Frame) -> Result<()> {
@@ -46,7 +45,6 @@ struct Abi<'a> {
     entry: Block,
     /// Of the `byval` parameters, in order.
     usages: Vec<Usage>,
-    read_only: Vec<Value>,
 }
 
 /// Where a parameter or a result lies.
@@ -87,7 +85,7 @@ impl Rewrite for Abi<'_> {
             };
             if self.cx.is_kernel() && param.no_alias && param.read_only && param.by_value.is_none()
             {
-                self.read_only.extend(&values);
+                self.func.read_only.extend(&values);
             }
             for (&value, leaf) in values.iter().zip(&mut leaves) {
                 self.func.replace(self.func.pool[leaf], value);

@@ -41,11 +41,10 @@ enum Flow {
     Loaded,
 }
 
-/// `read_only` lists the parameters through which nothing is written.
-pub fn infer_spaces(cx: Context<'_>, func: &mut Function, read_only: &[Value]) {
+pub fn infer_spaces(cx: Context<'_>, func: &mut Function) {
     let mut analysis =
         Analysis { cx, func, facts: vec![Fact::UNKNOWN; func.value_count()], flows: Vec::new() };
-    analysis.collect(read_only);
+    analysis.collect();
     let facts = analysis.solve();
     let _ = rewrite(&mut Narrower { cx, func, facts });
 }
@@ -89,7 +88,7 @@ struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    fn collect(&mut self, read_only: &[Value]) {
+    fn collect(&mut self) {
         let func = self.func;
         // The host has only global memory to point a kernel's parameters to.
         let gets_global_pointers =
@@ -107,7 +106,7 @@ impl Analysis<'_> {
                 }
             }
         }
-        read_only.iter().for_each(|pointer| self.facts[pointer.index()].is_read_only = true);
+        func.read_only.iter().for_each(|pointer| self.facts[pointer.index()].is_read_only = true);
     }
 
     fn instruction(&mut self, value: Value, gets_global_pointers: bool) {
@@ -239,6 +238,19 @@ impl Narrower<'_> {
         self.func.replace(old, generic);
     }
 
+    /// Unoptimised code has hundreds of stack slots. An unoptimising `ptxas` would keep the generic
+    /// address of each in a register from the entry on.
+    fn convert_at_use(&mut self, user: Value) {
+        for index in 0..self.func.args(user).len() {
+            let arg = self.func.arg(user, index);
+            if let (Op::ToGeneric, &[source]) = (self.func[arg].op, self.func.args(arg))
+                && self.func[source].op == Op::Symbol
+            {
+                self.func.args_mut(user)[index] = self.func.emit(self.func[arg], &[source]);
+            }
+        }
+    }
+
     fn narrow_access(&mut self, value: Value, position: usize, attr: Attr) {
         let (inst, address) = (self.func[value], self.func.arg(value, position));
         let space = self.func[address].attrs.space();
@@ -293,6 +305,12 @@ impl Rewrite for Narrower<'_> {
             self.narrow_access(value, position, attr);
         }
         let inst = self.func[value];
+        if matches!(inst.op, Op::LifetimeStart | Op::LifetimeEnd) {
+            return Ok(());
+        }
+        if !self.cx.optimize && inst.op != Op::FromGeneric {
+            self.convert_at_use(value);
+        }
         if !matches!(inst.op, Op::PtrAdd | Op::Select | Op::Load | Op::FromGeneric) {
             self.func.schedule(value);
             return Ok(());

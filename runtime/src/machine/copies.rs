@@ -7,11 +7,11 @@ use super::{Machine, MachineInst, Opcode, Operand, Reg};
 use crate::Result;
 use crate::context::Context;
 use crate::ir::{Function, Inst, Span};
-use crate::isa::{FormId, Subject};
+use crate::isa::Subject;
 
 /// The instructions that the description gives for `copy`, by type and by kind of source.
 #[derive(Default)]
-pub struct Moves([[Option<FormId>; 2]; Class::ALL.len()]);
+pub struct Moves([[Option<Opcode>; 2]; Class::ALL.len()]);
 
 impl Moves {
     /// The form that moves `source` to a register. Its operands are the source and the register.
@@ -21,7 +21,7 @@ impl Moves {
         func: &mut Function,
         source: Operand,
         to: Reg,
-    ) -> Result<FormId> {
+    ) -> Result<Opcode> {
         let (ty, is_constant) = match source {
             Operand::Imm { ty, .. } => (ty, true),
             _ => (to.class.ty(), false),
@@ -39,7 +39,7 @@ fn select_move(
     func: &mut Function,
     ty: Type,
     is_constant: bool,
-) -> Result<FormId> {
+) -> Result<Opcode> {
     let source = if is_constant { func.constant(ty, 0) } else { func.undef(ty) };
     let copy = func.create(Inst::new(Op::Copy, ty), &[source]);
     let subject = Subject::new(func, copy);
@@ -47,7 +47,9 @@ fn select_move(
         cx.rules.fire(Phase::Select, found, func);
         let tables = found.layer.tables;
         match tables.iter(tables.get(found.rule).steps).next()? {
-            Step::Inst { form, .. } => Some(found.layer.form_id(form)),
+            Step::Inst { form, .. } => {
+                Some(Opcode::Form(found.layer.form_id(form), tables.get(form).effects))
+            }
             Step::Op { .. } => None,
         }
     });
@@ -76,7 +78,7 @@ pub fn sequence_copies(cx: Context<'_>, func: &mut Function, machine: &mut Machi
             sequencer.order(machine, inst);
             for (to, source) in sequencer.ordered.drain(..) {
                 let form = moves.form(cx, func, source, to)?;
-                machine.push(Opcode::Form(form), None, &[source, Operand::Def(to)], inst.origin);
+                machine.push(form, None, &[source, Operand::Def(to)], inst.origin);
             }
         }
         machine.blocks[block].insts = Span::new(start..machine.insts.len());
@@ -101,7 +103,7 @@ impl Sequencer {
         let mut targets = smallvec::SmallVec::<[Reg; 16]>::new();
         for &[to, source] in machine.operands(copies).as_chunks().0 {
             let Operand::Def(to) = to else { continue };
-            if source != Operand::Use(to) {
+            if source != Operand::Use(to) && source != Operand::Implicit {
                 targets.push(to);
                 self.role(to).source = Some(source);
                 if let Operand::Use(from) = source {

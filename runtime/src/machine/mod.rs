@@ -1,21 +1,31 @@
 //! Machine code: instructions of the description, on virtual registers.
 
 mod arguments;
+mod branches;
 mod coalesce;
 mod copies;
+mod flow;
+mod if_convert;
 mod layout;
-mod updates;
+mod liveness;
+mod read;
+mod returns;
+mod verify;
 
-use ptx_isel_tables::Type;
+use ptx_isel_tables::{Effects, Type};
 
 pub use arguments::protect_loop_params;
+pub use branches::fold_branches;
 pub use coalesce::coalesce;
 pub use copies::{Moves, sequence_copies};
+pub use if_convert::if_convert;
 pub use layout::lay_out;
-pub use updates::coalesce_updates;
+pub use read::read;
+pub use returns::return_early;
+pub use verify::verify;
 
 use crate::ir::{Block, Origin, Span, Symbol};
-use crate::isa::FormId;
+use crate::isa::{FormId, Rules};
 
 /// Registers have a width but no type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +52,12 @@ impl RegClass {
             2..=16 => RegClass::B16,
             _ => RegClass::B128,
         }
+    }
+
+    /// What the names of its registers begin with, as in llc.
+    #[inline]
+    pub fn prefix(self) -> &'static str {
+        ["%p", "%rb", "%rs", "%r", "%rd", "%rq"][self as usize]
     }
 
     /// One of the types that it holds.
@@ -79,7 +95,7 @@ pub enum Operand {
         distance: u32,
         len: u32,
     },
-    /// The carry flag, which has no name.
+    /// The carry flag, which has no name; as the source of a copy, an undefined value.
     Implicit,
 }
 
@@ -91,11 +107,28 @@ impl Operand {
             _ => None,
         }
     }
+
+    /// Integers are signed, but a true predicate is 1.
+    #[inline]
+    pub fn immediate(self) -> Option<i64> {
+        let Operand::Imm { bits, ty } = self else { return None };
+        Some(if ty == Type::I1 { bits as i64 } else { ty.sign_extend(bits) })
+    }
+
+    /// What it is to an expression in its form's template.
+    #[inline]
+    pub fn number(self) -> i128 {
+        match self {
+            Operand::List { len, .. } => len.into(),
+            _ => self.immediate().unwrap_or(0).into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
-    Form(FormId),
+    /// With the form's effects, which passes ask for all the time.
+    Form(FormId, Effects),
     /// An index into the function's inline assembly.
     Asm(u32),
     /// Copies that all happen at once. The operands are pairs of a destination and a source.
@@ -105,9 +138,22 @@ pub enum Opcode {
     /// An index into the function's frames.
     BeginCall(u32),
     EndCall,
+    /// Declares the labels of the jump that follows. The operands are the list's name, then those.
+    Targets,
 }
 
 impl Opcode {
+    #[inline]
+    pub fn effects(self) -> Effects {
+        match self {
+            Opcode::Form(_, effects) => effects,
+            Opcode::Copies | Opcode::Arguments(_) => Effects::NONE,
+            Opcode::Asm(_) | Opcode::BeginCall(_) | Opcode::EndCall => Effects::UNKNOWN,
+            Opcode::Targets => Effects::JUMPS,
+        }
+    }
+
+    #[inline]
     pub fn is_copies(self) -> bool {
         matches!(self, Opcode::Copies | Opcode::Arguments(_))
     }
@@ -134,6 +180,14 @@ pub struct MachineBlock {
     pub label: Block,
     pub insts: Span,
     pub no_unroll: bool,
+    /// It has an instruction that `ptxas` may turn into a subroutine, so skipping it pays.
+    pub is_slow: bool,
+}
+
+impl MachineBlock {
+    pub fn new(label: Block, insts: Span) -> MachineBlock {
+        MachineBlock { label, insts, no_unroll: false, is_slow: false }
+    }
 }
 
 /// A function's machine code. A block that does not end in a jump falls through to the next.
@@ -143,6 +197,8 @@ pub struct Machine {
     pub insts: Vec<MachineInst>,
     pub operands: Vec<Operand>,
     pub register_count: u32,
+    /// More than the number of any label.
+    pub label_count: usize,
     /// In `operands`: what holds each of the function's source variables, or its address.
     pub variables: Span,
 }
@@ -169,6 +225,14 @@ impl Machine {
                 .into_iter()
                 .for_each(|reg| visit(reg, !matches!(operand, Operand::Use(_))));
         }
+    }
+
+    /// Whether `ptxas` takes no guard before an instruction.
+    pub fn refuses_guard(&self, rules: &Rules<'_>, inst: &MachineInst) -> bool {
+        let Opcode::Form(form, _) = inst.opcode else { return true };
+        let ((layer, form), operands) = (rules.form(form), self.operands(inst));
+        form.unguardable
+            .is_some_and(|when| rules.eval_printed(layer, when, |at| operands[at].number()) != 0)
     }
 
     pub fn rename_registers(&mut self, new_number: impl Fn(u32) -> u32) {

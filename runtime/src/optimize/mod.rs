@@ -5,6 +5,8 @@ mod fold;
 mod probe;
 mod promote;
 mod prune;
+mod share_slots;
+mod uniform;
 mod vectorize;
 
 pub use dead_code::remove_dead_code;
@@ -12,4 +14,6 @@ pub use fold::fold;
 pub use probe::{is_legal, is_legal_access};
 pub use promote::promote_stack_slots;
 pub use prune::prune;
+pub use share_slots::share_stack_slots;
+pub use uniform::mark_uniform_control;
 pub use vectorize::vectorize;

@@ -131,6 +131,7 @@ impl Slots {
         };
         match (inst.op, position, func.args(user)) {
             (Op::ToGeneric | Op::FromGeneric, ..) => self.places[user.index()] = Some(place),
+            (Op::LifetimeStart | Op::LifetimeEnd, ..) => {}
             (Op::PtrAdd, 0, &[_, by]) if let Some(place) = moved(by) => {
                 self.places[user.index()] = Some(place)
             }
@@ -152,6 +153,11 @@ impl Slots {
                 self.stays[place.slot as usize] = true;
             }
         }
+    }
+
+    fn marks_promoted(&self, func: &Function, value: Value) -> bool {
+        matches!(func[value].op, Op::LifetimeStart | Op::LifetimeEnd)
+            && self.place(func, func.arg(value, 0)).is_some_and(|it| !self.stays[it.slot as usize])
     }
 
     /// The fields that an instruction accesses, if it accesses a slot that is being promoted.
@@ -262,7 +268,9 @@ impl Rewrite for Renamer<'_> {
 
     fn instruction(&mut self, value: Value) -> Result<()> {
         let Some(fields) = self.slots.accessed(self.func, value) else {
-            self.func.schedule(value);
+            if !self.slots.marks_promoted(self.func, value) {
+                self.func.schedule(value);
+            }
             return Ok(());
         };
         let (inst, args) = (self.func[value], Values::from(self.func.args(value)));

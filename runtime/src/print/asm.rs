@@ -1,6 +1,6 @@
 //! Inline assembly, with its operands filled in.
 
-use super::function::{Body, literal_value};
+use super::function::Body;
 use super::text::put;
 use crate::machine::Operand;
 use crate::{Error, Result};
@@ -68,8 +68,8 @@ impl Body<'_> {
             (None, b":comment") => put!(self.out, "//"),
             (None, b":private") => put!(self.out, "$L__"),
             (Some(at), b"" | b":r" | b":c" | b":a") => self.operand(operands, at),
-            (Some(at), b":n") if let Operand::Imm { bits, ty } = operands[at] => {
-                put!(self.out, literal_value(bits, ty).wrapping_neg());
+            (Some(at), b":n") if let Some(number) = operands[at].immediate() => {
+                put!(self.out, number.wrapping_neg());
             }
             _ => return Err(invalid()),
         }

@@ -13,10 +13,6 @@ use crate::ir::{Block, Function, GlobalId, Local, Symbol};
 use crate::isa::FormId;
 use crate::machine::{Machine, MachineInst, Opcode, Operand, Reg, RegClass};
 
-/// By [`RegClass`]: the type in the declaration, and the name. These are llc's names.
-const REGISTERS: [(&str, &str); 6] =
-    [("pred", "%p"), ("b8", "%rb"), ("b16", "%rs"), ("b32", "%r"), ("b64", "%rd"), ("b128", "%rq")];
-
 /// The buffers that are reused from function to function.
 #[derive(Default)]
 pub struct Printer {
@@ -36,6 +32,7 @@ pub(super) struct Body<'a> {
     pub is_used: Vec<bool>,
     globals: Vec<GlobalId>,
     lines: Lines<'a>,
+    is_dump: bool,
     /// How many pieces of inline assembly have been printed.
     pub asm_count: u32,
 }
@@ -48,7 +45,7 @@ impl Printer {
         machine: &Machine,
         chunk: &mut Chunk,
     ) -> Result<()> {
-        let mut body = self.body(cx, func, machine)?;
+        let mut body = self.body(cx, func, machine, false)?;
         chunk.globals = std::mem::take(&mut body.globals);
         chunk.debug = body.lines.finish(body.out);
         chunk.debug.variables = debug::variables(&body, machine);
@@ -66,7 +63,7 @@ impl Printer {
     }
 
     pub fn dump(&mut self, cx: Context<'_>, func: &Function, machine: &Machine) -> Result<String> {
-        Ok(String::from_utf8_lossy(self.body(cx, func, machine)?.out).into_owned())
+        Ok(String::from_utf8_lossy(self.body(cx, func, machine, true)?.out).into_owned())
     }
 
     fn body<'a>(
@@ -74,6 +71,7 @@ impl Printer {
         cx: Context<'a>,
         func: &'a Function,
         machine: &'a Machine,
+        is_dump: bool,
     ) -> Result<Body<'a>> {
         self.body.clear();
         self.numbers.clear();
@@ -88,6 +86,7 @@ impl Printer {
             is_used: vec![false; func.locals.len()],
             globals: Vec::new(),
             lines: Lines::new(cx, func),
+            is_dump,
             asm_count: 0,
         };
         body.blocks()?;
@@ -97,35 +96,24 @@ impl Printer {
 
 impl Body<'_> {
     fn blocks(&mut self) -> Result<()> {
-        let (func, machine) = (self.func, self.machine);
-        let mut is_target = vec![false; func.blocks.len()];
-        for block in &machine.blocks {
-            // Only the last two instructions of a block jump.
-            for inst in machine.insts[block.insts.range()].iter().rev().take(2) {
-                for operand in machine.operands(inst) {
-                    match *operand {
-                        Operand::Symbol(Symbol::Label(target)) => is_target[target.index()] = true,
-                        Operand::Symbol(Symbol::Local(local))
-                            if let Local::JumpTable(targets) = &func.locals[local as usize] =>
-                        {
-                            targets.iter().for_each(|target| is_target[target.index()] = true);
-                        }
-                        _ => {}
-                    }
-                }
-            }
+        let (machine, uses) = (self.machine, self.machine.label_uses());
+        if !self.is_dump {
+            self.lines.begin(self.out);
         }
-        self.lines.begin(self.out);
         for block in &machine.blocks {
-            if is_target[block.label.index()] {
+            let is_target = uses[block.label.index()] > 0;
+            if is_target || self.is_dump {
                 label(self.out, block.label);
                 put!(self.out, ":\n");
             }
             if block.no_unroll {
                 put!(self.out, "\t.pragma \"nounroll\";\n");
             }
+            if block.is_slow && self.is_dump {
+                put!(self.out, "\tslow;\n");
+            }
             let insts = &machine.insts[block.insts.range()];
-            if is_target[block.label.index()] {
+            if is_target && !self.is_dump {
                 self.lines.begin_block(insts, self.out);
             }
             insts.iter().try_for_each(|inst| self.instruction(inst))?;
@@ -135,10 +123,10 @@ impl Body<'_> {
 
     #[inline]
     fn instruction(&mut self, inst: &MachineInst) -> Result<()> {
-        self.lines.locate(inst.origin.location, self.out);
+        self.lines.locate(if self.is_dump { 0 } else { inst.origin.location }, self.out);
         let operands = self.machine.operands(inst);
         match inst.opcode {
-            Opcode::Form(form) => {
+            Opcode::Form(form, _) => {
                 put!(self.out, "\t");
                 if let Some(guard) = inst.guard {
                     put!(self.out, if guard.negated { "@!" } else { "@" });
@@ -148,6 +136,14 @@ impl Body<'_> {
                 self.form(form, operands);
                 put!(self.out, ";\n");
             }
+            Opcode::Targets => {
+                put!(self.out, "\t");
+                self.operand(operands, 0);
+                put!(self.out, ": .branchtargets ");
+                self.operands(operands, 1, operands.len() - 1);
+                put!(self.out, ";\n");
+            }
+            _ if self.is_dump => self.pseudo_instruction(inst.opcode, operands),
             Opcode::Asm(index) => {
                 self.inline_asm(index, operands).map_err(|error| error.at(inst.origin.offset))?
             }
@@ -155,25 +151,41 @@ impl Body<'_> {
                 header::call_frame(&self.func.frames[number as usize], number, self.out)
             }
             Opcode::EndCall => put!(self.out, "\t}\n"),
-            // Only a dump shows these.
-            Opcode::Copies | Opcode::Arguments(_) => {
-                for at in 0..operands.len() {
-                    put!(
-                        self.out,
-                        if at == 0 {
-                            "\tcopy "
-                        } else if at % 2 == 0 {
-                            ", "
-                        } else {
-                            " = "
-                        }
-                    );
-                    self.operand(operands, at);
-                }
-                put!(self.out, ";\n");
-            }
+            Opcode::Copies | Opcode::Arguments(_) => {}
         }
         Ok(())
+    }
+
+    /// How a dump shows what has no template, in a way that can be read back.
+    #[cold]
+    fn pseudo_instruction(&mut self, opcode: Opcode, operands: &[Operand]) {
+        match opcode {
+            Opcode::Asm(index) => put!(self.out, "\tasm ", index),
+            Opcode::BeginCall(number) => put!(self.out, "\tbegin_call ", number),
+            Opcode::EndCall => put!(self.out, "\tend_call"),
+            _ => put!(self.out, "\tcopy"),
+        }
+        for (at, operand) in operands.iter().enumerate() {
+            let is_source = opcode.is_copies() && at % 2 == 1;
+            put!(
+                self.out,
+                if is_source {
+                    " = "
+                } else if at == 0 {
+                    " "
+                } else {
+                    ", "
+                }
+            );
+            match operand {
+                Operand::Def(_) if !opcode.is_copies() => put!(self.out, "out "),
+                Operand::Update(_) => put!(self.out, "inout "),
+                Operand::Implicit => put!(self.out, "_"),
+                _ => {}
+            }
+            self.operand(operands, at);
+        }
+        put!(self.out, ";\n");
     }
 
     fn form(&mut self, id: FormId, operands: &[Operand]) {
@@ -184,13 +196,7 @@ impl Body<'_> {
         let rules = self.cx.rules;
         let layer = rules.form(id).0;
         let tables = layer.tables;
-        let eval = |expr| {
-            rules.eval_printed(layer, expr, |at| match operands[at] {
-                Operand::Imm { bits, ty } => literal_value(bits, ty).into(),
-                Operand::List { len, .. } => len.into(),
-                _ => 0,
-            })
-        };
+        let eval = |expr| rules.eval_printed(layer, expr, |at| operands[at].number());
         for piece in tables.iter(pieces) {
             match piece {
                 Piece::Text { text } => put!(self.out, tables.bytes(text)),
@@ -225,7 +231,9 @@ impl Body<'_> {
             Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) => self.register(reg),
             Operand::Imm { bits, ty: Type::F32 } => put!(self.out, "0f", Hex(bits, 8)),
             Operand::Imm { bits, ty: Type::F64 } => put!(self.out, "0d", Hex(bits, 16)),
-            Operand::Imm { bits, ty } if ty.is_int() => put!(self.out, literal_value(bits, ty)),
+            operand @ Operand::Imm { ty, .. } if ty.is_int() => {
+                put!(self.out, operand.number() as i64)
+            }
             Operand::Imm { bits, ty } => {
                 put!(self.out, "0x", Hex(bits, ty.bits().min(64).div_ceil(4)))
             }
@@ -247,7 +255,7 @@ impl Body<'_> {
             self.counts[reg.class as usize] += 1;
             *number = self.counts[reg.class as usize];
         }
-        text::short_name(self.out, REGISTERS[reg.class as usize].1, *number);
+        text::short_name(self.out, reg.class.prefix(), *number);
     }
 
     fn symbol(&mut self, symbol: Symbol) {
@@ -269,43 +277,27 @@ impl Body<'_> {
     /// The name of a register in two parts, if any instruction has it.
     pub fn register_name(&self, reg: Reg) -> Option<(&str, u32)> {
         let number = self.numbers[reg.number as usize];
-        (number != 0).then_some((REGISTERS[reg.class as usize].1, number))
+        (number != 0).then_some((reg.class.prefix(), number))
     }
 
     fn declarations(&self, out: &mut Vec<u8>) {
-        for ((ty, name), count) in
-            REGISTERS.into_iter().zip(self.counts).filter(|(_, count)| *count > 0)
-        {
-            put!(out, "\t.reg .", ty, " ", name, "<", count + 1, ">;\n");
+        for (class, count) in RegClass::ALL.into_iter().zip(self.counts).filter(|it| it.1 > 0) {
+            match class {
+                RegClass::Pred => put!(out, "\t.reg .pred "),
+                _ => put!(out, "\t.reg .b", class.ty().bits(), " "),
+            }
+            put!(out, class.prefix(), "<", count + 1, ">;\n");
         }
         for (index, declared) in
             (0..).zip(&self.func.locals).filter(|(index, _)| self.is_used[*index as usize])
         {
-            match declared {
-                Local::Stack(layout) => {
-                    put!(out, "\t.local .align ", layout.align, " .b8 ");
-                    local(out, declared, index, self.cx);
-                    put!(out, "[", layout.size.max(1), "];\n");
-                }
-                Local::JumpTable(targets) => {
-                    put!(out, "\t");
-                    local(out, declared, index, self.cx);
-                    for (at, &target) in targets.iter().enumerate() {
-                        put!(out, if at == 0 { ": .branchtargets " } else { ", " });
-                        label(out, target);
-                    }
-                    put!(out, ";\n");
-                }
-                _ => {}
+            if let Local::Stack(layout) = declared {
+                put!(out, "\t.local .align ", layout.align, " .b8 ");
+                local(out, declared, index, self.cx);
+                put!(out, "[", layout.size.max(1), "];\n");
             }
         }
     }
-}
-
-/// Integers are printed signed, but a true predicate is 1.
-#[inline]
-pub(super) fn literal_value(bits: u64, ty: Type) -> i64 {
-    if ty == Type::I1 { bits as i64 } else { ty.sign_extend(bits) }
 }
 
 fn label(out: &mut Vec<u8>, block: Block) {
@@ -320,6 +312,6 @@ fn local(out: &mut Vec<u8>, local: &Local, index: u32, cx: Context<'_>) {
         Local::CallParam(number) => put!(out, LOCAL_PREFIX, "arg", number),
         Local::CallResult => put!(out, LOCAL_PREFIX, "returned"),
         Local::Prototype(number) => put!(out, LOCAL_PREFIX, "prototype", number),
-        Local::JumpTable(_) => put!(out, LOCAL_PREFIX, "table", index),
+        Local::JumpTable => put!(out, LOCAL_PREFIX, "table", index),
     }
 }

@@ -13,7 +13,7 @@ mod variable;
 
 pub use function::Printer;
 pub use module::module;
-pub use names::Names;
+pub use names::{LOCAL_PREFIX, Names};
 
 use crate::Firing;
 use crate::ir::GlobalId;
@@ -21,7 +21,7 @@ use crate::ir::GlobalId;
 /// One compiled function.
 pub struct Chunk {
     id: GlobalId,
-    text: Vec<u8>,
+    pub text: Vec<u8>,
     /// The globals that the text refers to.
     pub globals: Vec<GlobalId>,
     debug: debug::Summary,

@@ -54,6 +54,9 @@ pub fn module(
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
     let trace = chunks.iter_mut().flat_map(|chunk| chunk.trace.drain(..)).collect();
+    if unit.options.stop_after.is_some() {
+        (head, tail) = Default::default();
+    }
     let ptx = [head]
         .into_iter()
         .chain(chunks.into_iter().map(|chunk| chunk.text))

@@ -41,7 +41,7 @@ impl Selector<'_> {
             self.fill(&mut rule_use, form, args, &mut operands)?;
             let guard = guard.map(|guard| self.guard(&rule_use, tables.get(guard))).transpose()?;
             self.machine.push(
-                Opcode::Form(found.layer.form_id(form)),
+                Opcode::Form(found.layer.form_id(form), tables.get(form).effects),
                 guard,
                 &operands,
                 self.func.origin,

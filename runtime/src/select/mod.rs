@@ -8,15 +8,15 @@ mod registers;
 mod variables;
 
 use ptx_isel_tables::layout::Phase;
-use ptx_isel_tables::{Op, Type};
+use ptx_isel_tables::{Effects, Flags, Op, Type};
 use smallvec::SmallVec;
 
 use crate::Result;
 use crate::context::Context;
-use crate::ir::{Block, Edge, Function, Inst, Local, Span, Symbol, Value};
+use crate::ir::{Block, Edge, Function, Inst, Local, Span, Symbol, Value, Values};
 use crate::isa::Subject;
 use crate::lower::{Constraint, constraints};
-use crate::machine::{Machine, MachineBlock, Moves, Opcode, Operand};
+use crate::machine::{Machine, MachineBlock, Moves, Opcode, Operand, protect_loop_params};
 use registers::Registers;
 
 type Operands = SmallVec<[Operand; 12]>;
@@ -26,7 +26,7 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     machine.blocks.clear();
     machine.insts.clear();
     machine.operands.clear();
-    machine.register_count = 0;
+    (machine.register_count, machine.label_count) = (0, func.blocks.len());
     let (registers, positions) = (Registers::new(func), func.positions());
     let mut selector = Selector {
         cx,
@@ -36,6 +36,7 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
         moves: Moves::default(),
         positions,
         unselectable: None,
+        may_reduce: None,
     };
     for position in (0..selector.func.order.len()).rev() {
         selector.block(selector.func.order[position])?;
@@ -52,6 +53,7 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
     for block in &mut machine.blocks {
         block.insts.start = machine.insts.len() as u32 - block.insts.start - block.insts.len;
     }
+    protect_loop_params(func, machine);
     Ok(())
 }
 
@@ -81,6 +83,10 @@ fn split_edges(func: &mut Function) {
     }
 }
 
+fn may_be_slow(op: Op) -> bool {
+    matches!(op, Op::Udiv | Op::Sdiv | Op::Urem | Op::Srem | Op::Fdiv | Op::Sqrt | Op::Intrinsic)
+}
+
 struct Selector<'a> {
     cx: Context<'a>,
     func: &'a mut Function,
@@ -90,11 +96,12 @@ struct Selector<'a> {
     positions: Vec<u32>,
     /// The first instruction that has no pattern, which is the last to be met.
     unselectable: Option<Value>,
+    may_reduce: Option<bool>,
 }
 
 impl Selector<'_> {
     fn block(&mut self, block: Block) -> Result<()> {
-        let start = self.machine.insts.len();
+        let (start, mut is_slow) = (self.machine.insts.len(), false);
         for at in self.func[block].code.range().rev() {
             let value = self.func.code[at];
             let is_read = self.func.results(value).any(|result| self.registers.is_read(result));
@@ -103,6 +110,7 @@ impl Selector<'_> {
             }
             let (first, inst) = (self.machine.insts.len(), self.func[value]);
             self.func.origin = inst.origin;
+            is_slow |= may_be_slow(inst.op);
             match inst.op {
                 Op::BeginCall => {
                     self.machine.push(Opcode::BeginCall(inst.data), None, &[], inst.origin)
@@ -110,15 +118,16 @@ impl Selector<'_> {
                 Op::EndCall => self.machine.push(Opcode::EndCall, None, &[], inst.origin),
                 Op::InlineAsm => self.inline_asm(value)?,
                 Op::Jump | Op::Branch | Op::JumpTable => self.jumps(value, block)?,
+                Op::AtomicRmw if !is_read && self.may_reduce() => self.reduction(value)?,
                 _ => self.by_pattern(value)?,
             }
             self.machine.insts[first..].reverse();
         }
         let insts = Span::new(start..self.machine.insts.len());
         self.machine.blocks.push(MachineBlock {
-            label: block,
-            insts,
             no_unroll: self.func[block].no_unroll,
+            is_slow,
+            ..MachineBlock::new(block, insts)
         });
         Ok(())
     }
@@ -139,10 +148,35 @@ impl Selector<'_> {
         }
     }
 
+    /// A fence after an update that gives a result acquires what the update read. After one that
+    /// gives none it does not, so there must be no fence, here or in a caller.
+    fn may_reduce(&mut self) -> bool {
+        let (cx, func) = (self.cx, &*self.func);
+        let may_fence = |&value: &Value| {
+            matches!(func[value].op, Op::Fence | Op::Call | Op::InlineAsm | Op::Intrinsic)
+                && cx.effects(func, value).has(Effects::WRITES)
+        };
+        *self.may_reduce.get_or_insert_with(|| {
+            let mut code = func.order.iter().flat_map(|&block| func.code(block));
+            cx.optimize && cx.is_kernel() && !code.any(may_fence)
+        })
+    }
+
+    /// An atomic update whose result is not used.
+    fn reduction(&mut self, update: Value) -> Result<()> {
+        let (inst, args) = (self.func[update], Values::from(self.func.args(update)));
+        let reduction = Inst::new(Op::AtomicReduce, Type::VOID).attrs(inst.attrs).flags(inst.flags);
+        let reduction = self.func.create(reduction, &args);
+        match self.cx.rules.find(Phase::Select, self.subject(reduction)) {
+            Some(found) => self.emit_rule(found, reduction),
+            None => self.by_pattern(update),
+        }
+    }
+
     /// Patterns see jumps with their labels as operands, and a branch as two jumps.
     fn jumps(&mut self, terminator: Value, block: Block) -> Result<()> {
         let test = self.func.args(terminator).first().copied();
-        let edges = self.func[block].edges;
+        let (edges, flags) = (self.func[block].edges, self.func[terminator].flags);
         let [first, last] =
             [edges.start, edges.start + edges.len - 1].map(|at| self.func.edges[at as usize]);
         // A forward edge goes first, as a back edge may overwrite what it passes.
@@ -151,21 +185,28 @@ impl Selector<'_> {
         let in_order = if is_back(first) { [last, first] } else { [first, last] };
         in_order[..edges.len.min(2) as usize].iter().for_each(|&edge| self.pass_args(edge));
         if self.func[terminator].op == Op::JumpTable && edges.len > 1 {
-            let targets = self.func.edges(block).iter().map(|edge| edge.target).collect();
-            let table = self.func.local(Local::JumpTable(targets), Type::SYMBOL);
-            return self.jump(Op::JumpTable, test, table);
+            let table = self.func.local(Local::JumpTable, Type::SYMBOL);
+            let mut operands = vec![self.operand(table)];
+            let labels = self.func.edges(block).iter().map(|edge| Symbol::Label(edge.target));
+            operands.extend(labels.map(Operand::Symbol));
+            // The index may need a move, which belongs before the block's jumps.
+            self.jump(Op::JumpTable, flags, test, table)?;
+            let jump = self.machine.insts.pop();
+            self.machine.push(Opcode::Targets, None, &operands, self.func.origin);
+            self.machine.insts.extend(jump);
+            return Ok(());
         }
         if edges.len > 1 {
             let taken = self.func.symbol(Symbol::Label(first.target), Type::SYMBOL);
-            self.jump(Op::Branch, test, taken)?;
+            self.jump(Op::Branch, flags, test, taken)?;
         }
         let label = self.func.symbol(Symbol::Label(last.target), Type::SYMBOL);
-        self.jump(Op::Jump, None, label)
+        self.jump(Op::Jump, flags, None, label)
     }
 
-    fn jump(&mut self, op: Op, test: Option<Value>, target: Value) -> Result<()> {
+    fn jump(&mut self, op: Op, flags: Flags, test: Option<Value>, target: Value) -> Result<()> {
         let args: SmallVec<[Value; 2]> = test.into_iter().chain([target]).collect();
-        let inst = self.func.create(Inst::new(op, Type::VOID), &args);
+        let inst = self.func.create(Inst::new(op, Type::VOID).flags(flags), &args);
         self.by_pattern(inst)
     }
 
@@ -173,9 +214,9 @@ impl Selector<'_> {
         let mut copies = Operands::new();
         for (param, arg) in self.func[edge.target].params.range().zip(edge.args.range()) {
             let (param, arg) = (self.func.pool[param], self.func.pool[arg]);
-            if self.func[arg].op != Op::Undef {
-                copies.extend([Operand::Def(self.reg(param)), self.operand(arg)]);
-            }
+            let is_defined = self.func[arg].op != Op::Undef;
+            let source = if is_defined { self.operand(arg) } else { Operand::Implicit };
+            copies.extend([Operand::Def(self.reg(param)), source]);
         }
         if !copies.is_empty() {
             self.machine.push(Opcode::Arguments(edge.target), None, &copies, self.func.origin);

@@ -92,7 +92,7 @@ impl Selector<'_> {
         }
         let reg = self.machine.new_reg(RegClass::of(ty));
         let form = self.moves.form(self.cx, self.func, source, reg)?;
-        self.machine.push(Opcode::Form(form), None, &[source, Operand::Def(reg)], self.func.origin);
+        self.machine.push(form, None, &[source, Operand::Def(reg)], self.func.origin);
         Ok(reg)
     }
 

@@ -117,6 +117,21 @@ const FLAGS: &[Flag] = &[
             Ok(())
         })
     }),
+    flag(
+        "stop-after",
+        "PASS",
+        "Writes each function as it is after a pass, instead of PTX",
+        |s, v| {
+            let names: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+            set(&mut s.stop_after, Some(Pass::ALL[choice(v, &names)?]))
+        },
+    ),
+    flag("run-pass", "PASS", "Reads machine code, and runs only these passes on it", |s, v| {
+        let passes: Vec<_> = Pass::ALL.iter().filter(|pass| pass.takes_machine_code()).collect();
+        let names: Vec<_> = passes.iter().map(|pass| pass.name()).collect();
+        v.split(',')
+            .try_for_each(|name| choice(name, &names).map(|at| s.run_passes.push(*passes[at])))
+    }),
     flag("trace-rules", "", "Shows each rule that fires, and on which line", |s, v| {
         set(&mut s.trace_rules, truth(v)?)
     }),

@@ -31,6 +31,8 @@ pub struct Settings {
     pub relaxed_atomicrmw: bool,
     pub min_byval_align: bool,
     pub print_after: Vec<Pass>,
+    pub stop_after: Option<Pass>,
+    pub run_passes: Vec<Pass>,
     pub trace_rules: bool,
     pub reading: ReadOptions,
     pub show_help: bool,
@@ -70,6 +72,8 @@ impl Default for Settings {
             relaxed_atomicrmw: false,
             min_byval_align: false,
             print_after: Vec::new(),
+            stop_after: None,
+            run_passes: Vec::new(),
             trace_rules: false,
             reading: ReadOptions::default(),
             show_help: false,
@@ -117,6 +121,8 @@ impl Settings {
             min_byval_align,
             threads,
             print_after,
+            stop_after,
+            run_passes,
             trace_rules,
             reading,
             ..
@@ -130,6 +136,8 @@ impl Settings {
             min_byval_align,
             threads,
             print_after,
+            stop_after,
+            run_passes,
             trace_rules,
         };
         let compiler = Compiler::new(options).with_read_options(reading);

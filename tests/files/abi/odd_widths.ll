@@ -24,14 +24,13 @@ define ptx_kernel void @k(i5 %small, i40 %large, ptr %out) {
 ;     .param .u64 .ptr .align 1 $L_param2
 ; )
 ; {
-;     .reg .b16 %rs<7>;
+;     .reg .b16 %rs<6>;
 ;     .reg .b32 %r<4>;
 ;     .reg .b64 %rd<5>;
 ;     ld.param.b8 %rs1, [$L_param0];
-;     cvt.u16.u8 %rs2, %rs1;
 ;     ld.param.b32 %r1, [$L_param1];
-;     ld.param.b8 %rs3, [$L_param1+4];
-;     cvt.u32.u8 %r2, %rs3;
+;     ld.param.b8 %rs2, [$L_param1+4];
+;     cvt.u32.u8 %r2, %rs2;
 ;     mov.b64 %rd1, {%r1, %r2};
 ;     ld.param.b64 %rd2, [$L_param2];
 ;     cvta.to.global.u64 %rd3, %rd2;
@@ -39,15 +38,15 @@ define ptx_kernel void @k(i5 %small, i40 %large, ptr %out) {
 ;     .param .b32 $L_arg0;
 ;     .param .b64 $L_arg1;
 ;     .param .b32 $L_returned;
-;     shl.b16 %rs4, %rs2, 11;
-;     shr.s16 %rs5, %rs4, 11;
-;     cvt.s32.s16 %r3, %rs5;
+;     shl.b16 %rs3, %rs1, 11;
+;     shr.s16 %rs4, %rs3, 11;
+;     cvt.s32.s16 %r3, %rs4;
 ;     st.param.b32 [$L_arg0], %r3;
 ;     and.b64 %rd4, %rd1, 1099511627775;
 ;     st.param.b64 [$L_arg1], %rd4;
 ;     call.uni ($L_returned), narrow, ($L_arg0, $L_arg1);
-;     ld.param.b8 %rs6, [$L_returned];
+;     ld.param.b8 %rs5, [$L_returned];
 ;     }
-;     st.global.b8 [%rd3], %rs6;
+;     st.global.b8 [%rd3], %rs5;
 ;     ret;
 ; }

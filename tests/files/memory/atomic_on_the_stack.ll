@@ -20,14 +20,10 @@ define i32 @count(ptr %p) {
 ;     .reg .b64 %rd<2>;
 ;     ld.param.b64 %rd1, [$L_param0];
 ;     isspacep.local %p1, %rd1;
-;     @!%p1 bra $L_2;
-;     ld.b32 %r1, [%rd1];
+;     @%p1 ld.b32 %r1, [%rd1];
 ;     add.s32 %r2, %r1, 1;
-;     st.b32 [%rd1], %r2;
-;     bra.uni $L_3;
-; $L_2:
-;     atom.relaxed.sys.add.u32 %r1, [%rd1], 1;
-; $L_3:
+;     @%p1 st.b32 [%rd1], %r2;
+;     @!%p1 atom.relaxed.sys.add.u32 %r1, [%rd1], 1;
 ;     st.param.b32 [$L_result], %r1;
 ;     ret;
 ; }

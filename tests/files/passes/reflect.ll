@@ -28,7 +28,8 @@ done:
 ; }
 ;
 ; $ ptx-llc -mcpu=sm_80 -O0 -print-after=prune
-; // pause after prune
+; // after prune
+; pause {
 ; b0:
 ;     v0: i64 = to_generic<global>(@arch)
 ;     jump b1
@@ -37,3 +38,4 @@ done:
 ;     jump b2
 ; b2:
 ;     return
+; }

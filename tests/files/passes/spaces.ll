@@ -24,7 +24,8 @@ done:
 ; ---- expected ----
 ;
 ; $ ptx-llc -mcpu=sm_80 -nvptx-short-ptr -print-after=dead-code
-; // k after dead-code
+; // after dead-code
+; k {
 ; b0:
 ;     v0: i64 = load<weak, none, param, 8>($param0)
 ;     v1: i64 = from_generic<global>(v0)
@@ -48,3 +49,4 @@ done:
 ;     store<weak, none, global, 4>(v1, 2)
 ;     store<weak, none, shared, 4>(v3, 3)
 ;     return
+; }

@@ -59,7 +59,7 @@ declare <4 x float> @ptx.wgmma.wait_group.v4f32(<4 x float>, i32)
 ;     ld.global.v4.b32 {%r2, %r3, %r4, %r5}, [%rd1];
 ;     setp.gt.s32 %p1, %r1, 0;
 ;     mov.b32 %r6, 0;
-;     @!%p1 bra $L_2;
+;     @!%p1 bra.uni $L_2;
 ; $L_1:
 ;     wgmma.fence.sync.aligned;
 ;     mov.pred %p2, 1;

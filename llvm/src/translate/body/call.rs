@@ -3,7 +3,7 @@
 use memchr::memmem;
 use ptx_isel_runtime::Result;
 use ptx_isel_runtime::ir::{Build, CallSite, GlobalId, InlineAsm, Inst, Signature, Symbol};
-use ptx_isel_tables::{Effects, Flags, Op, Space};
+use ptx_isel_tables::{Effects, Flags, Op, Space, Type};
 use smallvec::SmallVec;
 
 use super::{Builder, Operand, inst};
@@ -62,6 +62,21 @@ impl Builder<'_, '_> {
         let mut leaves = call.operands().map(|arg| self.types.leaf_count(arg.ty));
         let fits = leaves.try_fold(MAX_LEAVES, u64::checked_sub).is_some();
         ensure!(fits, "a call may pass at most {MAX_LEAVES} scalars and vectors");
+        let result = self.call_unbounded(callee, call)?;
+        Ok(self.bounded(result, call.result.attributes))
+    }
+
+    /// Passes on the promise of a `range` attribute.
+    pub(super) fn bounded(&mut self, operand: Operand, attributes: Attributes) -> Operand {
+        let (Some(below), Ty::Value(ty @ (Type::I32 | Type::I64))) = (attributes.below, operand.ty)
+        else {
+            return operand;
+        };
+        let largest = self.func.constant(ty, (below.get() - 1).into());
+        self.emit(inst(Op::AtMost), operand.ty, &[operand.value, largest])
+    }
+
+    fn call_unbounded(&mut self, callee: Callee<'_>, call: &Call<'_>) -> Result<Operand> {
         match callee {
             Callee::Global(id) => {
                 let entity = self.context.entity(id);

@@ -47,6 +47,7 @@ pub enum Meaning {
     RelativeAddress,
     PointerMask,
     AddressSpaceCast,
+    Lifetime(Op),
     StackSave,
     StackRestore,
     VaStart,
@@ -194,6 +195,8 @@ fn lookup(stem: &str) -> Option<Meaning> {
         "ptrmask" => PointerMask,
         // Old modules pass the argument of `__nvvm_reflect` through this.
         "nvvm.ptr.constant.to.gen" => AddressSpaceCast,
+        "lifetime.start" => Lifetime(Op::LifetimeStart),
+        "lifetime.end" => Lifetime(Op::LifetimeEnd),
         "stacksave" => StackSave,
         "stackrestore" => StackRestore,
         "va_start" => VaStart,
@@ -221,7 +224,6 @@ fn lookup(stem: &str) -> Option<Meaning> {
         // A copy keeps a product from being fused with what follows.
         "arithmetic.fence" => Operation(Op::Copy),
         "assume"
-        | "lifetime"
         | "invariant.start"
         | "invariant.end"
         | "dbg"

@@ -161,6 +161,12 @@ impl Builder<'_, '_> {
             Meaning::AddressSpaceCast => {
                 self.cast(Cast::AddressSpace, flags, call.first::<1>()?[0], ty)
             }
+            Meaning::Lifetime(marker) => {
+                // Before LLVM 22, a size came first.
+                let Some(pointer) = call.args.last() else { bail!("expected a pointer") };
+                let slot = self.unconverted(pointer.operand)?;
+                Ok(self.emit(inst(marker), Ty::Void, &[slot]))
+            }
             Meaning::StackSave => {
                 let top = self.emit(inst(Op::StackSave), local, &[]);
                 self.cast(Cast::AddressSpace, flags, top, ty)
@@ -277,13 +283,18 @@ impl Builder<'_, '_> {
         self.pair([fraction, whole])
     }
 
-    fn reflect(&self, question: Operand) -> Result<i64> {
-        self.space(question.ty)?;
-        let mut address = question.value;
+    /// What a pointer was before any conversions between spaces.
+    fn unconverted(&self, pointer: Operand) -> Result<Value> {
+        self.space(pointer.ty)?;
+        let mut address = pointer.value;
         while matches!(self.func[address].op, Op::ToGeneric | Op::FromGeneric) {
             address = self.func.arg(address, 0);
         }
-        if let Some(Symbol::Global(id)) = self.func[address].symbol()
+        Ok(address)
+    }
+
+    fn reflect(&self, question: Operand) -> Result<i64> {
+        if let Some(Symbol::Global(id)) = self.func[self.unconverted(question)?].symbol()
             && let Definition::Variable(Data { initializer, .. }) =
                 &self.context.entity(id).definition
             && let Some(Constant { form: Form::String(string), .. }) = initializer

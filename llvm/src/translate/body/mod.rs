@@ -22,7 +22,7 @@ pub use debug::{DebugRecord, RecordKind};
 pub use intrinsic_table::is_intrinsic;
 pub use memory::{Access, scope};
 
-use super::attributes::positioned_alignment;
+use super::attributes::{Formal, positioned_alignment};
 use super::metadata::{Metadata, NodeId};
 use super::module::Context;
 use super::types::{Ty, Types};
@@ -129,7 +129,8 @@ impl Builder<'_, '_> {
         let params = params.collect::<Result<Vec<_>>>()?;
         let leaves = self.flatten(params.iter().copied());
         self.func[entry].params = self.func.new_list(&leaves);
-        Ok(params)
+        let bounded = |(param, formal): (_, &Formal)| self.bounded(param, formal.attributes);
+        Ok(params.into_iter().zip(&prototype.params).map(bounded).collect())
     }
 
     /// Comes before each instruction, and before its operands are made.

@@ -4,7 +4,7 @@
 use ptx_isel_tables::{Flag, Op, Type};
 
 use super::Legalizer;
-use crate::ir::{Build, Value};
+use crate::ir::{Build, Inst, Span, Value};
 
 /// How many operations of an index are looked through.
 const MAX_DEPTH: u32 = 6;
@@ -25,9 +25,9 @@ impl Legalizer<'_> {
                 .split_index(offset, ty, None, MAX_DEPTH)
                 .map_or((Some(offset), 0), |(rest, constant)| (Some(rest), constant)),
         };
-        // A symbol cannot be added to, and one move serves every address in the block.
+        // A symbol cannot be added to.
         let root = if index.is_some() && self.func[root].op == Op::Symbol {
-            self.unary(Op::Copy, root)
+            self.symbol_in_register(root)
         } else {
             root
         };
@@ -36,6 +36,41 @@ impl Legalizer<'_> {
         }
         let varying = index.map_or(root, |index| self.binary(Op::Add, root, index));
         self.binary_int(Op::Add, varying, first.wrapping_add(second).into())
+    }
+
+    /// One move, at the function's entry, serves every address. From sm_90 on, each move of a
+    /// shared variable's address is three machine instructions.
+    fn symbol_in_register(&mut self, symbol: Value) -> Value {
+        let inst = self.func[symbol];
+        let copy = || self.func.create(Inst::new(Op::Copy, inst.ty), &[symbol]);
+        *self.symbol_copies.entry((inst.data, inst.ty)).or_insert_with(copy)
+    }
+
+    /// Puts those moves before the rest of the entry block.
+    pub(super) fn schedule_symbol_copies(&mut self) {
+        let (start, func) = (self.func.code.len(), &mut *self.func);
+        if !self.symbol_copies.is_empty() {
+            let entry = func.order[0];
+            for &copy in self.symbol_copies.values() {
+                func[copy].origin.location = func.location;
+                func.schedule(copy);
+            }
+            func.code.extend_from_within(func[entry].code.range());
+            func[entry].code = Span::new(start..func.code.len());
+        }
+    }
+
+    /// Whether the bounds of its operands keep a sum or a product from reaching the sign bit.
+    fn stays_small(&self, value: Value) -> bool {
+        let (func, inst) = (&*self.func, &self.func[value]);
+        let operand = |index| func.largest(func.arg(value, index));
+        let result = || match inst.op {
+            Op::Add => operand(1)?.checked_add(operand(0)?),
+            Op::Mul => operand(1)?.checked_mul(operand(0)?),
+            Op::Shl => 1u64.checked_shl(operand(1)?.try_into().ok()?)?.checked_mul(operand(0)?),
+            _ => None,
+        };
+        result().is_some_and(|result| result <= inst.ty.mask() >> 1)
     }
 
     /// Rewrites `extend(index)` as a value of the type `ty` plus a constant, if there is one.
@@ -50,8 +85,9 @@ impl Legalizer<'_> {
         // An extension can move inwards past an operation that does not wrap in its sense.
         let commutes = match extend {
             None => true,
-            Some(Op::Sext) => inst.flags.has(Flag::Nsw),
-            Some(_) => inst.flags.has(Flag::Nuw),
+            Some(Op::Sext) if inst.flags.has(Flag::Nsw) => true,
+            Some(Op::Zext) if inst.flags.has(Flag::Nuw) => true,
+            Some(_) => self.stays_small(index),
         };
         let constant = |this: &Self, value: Value| match extend {
             Some(Op::Zext) => this.func[value].bits().map(|bits| bits as i64),

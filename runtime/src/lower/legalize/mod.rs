@@ -11,6 +11,7 @@ mod apply;
 mod asm;
 mod atomic;
 mod flow;
+mod launch;
 mod loops;
 mod memory;
 mod parts;
@@ -20,6 +21,8 @@ mod switch;
 mod transfer;
 mod vector;
 
+use std::collections::BTreeMap;
+
 use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Effects, Op, Type};
 
@@ -28,7 +31,7 @@ pub use asm::{Constraint, constraints};
 use crate::context::Context;
 use crate::ir::{Block, Build, Function, Inst, Local, Rewrite, Span, Value, Values, rewrite};
 use crate::isa::Subject;
-use crate::optimize::{fold, is_legal};
+use crate::optimize::{fold, is_legal, prune};
 use crate::{Error, Result};
 
 /// How deep rules may nest. The checker rejects the cycles that it can see; this stops the rest.
@@ -41,19 +44,26 @@ const MAX_GROWTH: usize = 1 << 21;
 pub fn legalize(cx: Context<'_>, func: &mut Function) -> Result<()> {
     let has_stack = func.locals.iter().any(|local| matches!(local, Local::Stack(_)))
         || func.code.iter().any(|&value| func[value].op == Op::Alloca);
+    let paired_remainders =
+        if cx.optimize { reuse::paired_remainders(func) } else { Default::default() };
     let mut legalizer = Legalizer {
         cx,
         func,
         packs_f32: false,
         may_see_stack: has_stack || !cx.is_kernel(),
         recent: reuse::Recent::default(),
+        paired_remainders,
+        symbol_copies: BTreeMap::new(),
         depth: 0,
         value_limit: usize::MAX,
         error: None,
     };
     legalizer.packs_f32 =
         is_legal(cx, legalizer.func, Inst::new(Op::Fadd, Type::V2F32), &[Type::V2F32; 2], 1);
-    rewrite(&mut legalizer)
+    rewrite(&mut legalizer)?;
+    legalizer.schedule_symbol_copies();
+    prune(func);
+    Ok(())
 }
 
 struct Legalizer<'a> {
@@ -64,6 +74,9 @@ struct Legalizer<'a> {
     /// A generic address may point into this thread's stack.
     may_see_stack: bool,
     recent: reuse::Recent,
+    paired_remainders: rustc_hash::FxHashSet<Value>,
+    /// By the symbol and its type.
+    symbol_copies: BTreeMap<(u32, Type), Value>,
     depth: u32,
     value_limit: usize,
     /// Emitting cannot fail, so an error waits here until the instruction is done.
@@ -83,7 +96,7 @@ impl Rewrite for Legalizer<'_> {
     fn instruction(&mut self, value: Value) -> Result<()> {
         self.value_limit = self.func.value_count() + MAX_GROWTH;
         self.settle_atomic(value);
-        let lowered = self.lower(value);
+        let lowered = self.remainder_from_quotient(value).unwrap_or_else(|| self.lower(value));
         if lowered != value {
             let results = self.results(lowered, self.func.result_count(value));
             self.func.replace_results(value, &results);
@@ -138,6 +151,11 @@ impl Legalizer<'_> {
             Op::Memcpy | Op::Memmove | Op::Memset => return self.transfer(value),
             Op::AtomicRmw | Op::CmpXchg if let Some(lowered) = self.private_atomic(value) => {
                 return lowered;
+            }
+            Op::ThreadIndex | Op::BlockSize
+                if let Some(bounded) = self.bounded_by_launch(value) =>
+            {
+                return bounded;
             }
             _ => {}
         }

@@ -3,9 +3,11 @@
 //! `ptxas` would find it too. Doing it here gives neighbouring accesses one base, and `ptxas` less
 //! to read. The table is a cache: a collision only loses a chance.
 
-use ptx_isel_tables::Word;
+use ptx_isel_tables::{Op, Word};
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Function, Value};
+use super::Legalizer;
+use crate::ir::{Build, Function, Value};
 
 const SLOTS: usize = 1 << 10;
 
@@ -45,5 +47,40 @@ impl Recent {
         }
         *slot = func.code.len() as u32 + 1;
         None
+    }
+}
+
+/// The remainders whose blocks also divide the same operands, before or after.
+pub fn paired_remainders(func: &Function) -> FxHashSet<Value> {
+    let (mut quotients, mut remainders) = (FxHashSet::default(), Vec::new());
+    for &block in &func.order {
+        for &value in func.code(block) {
+            match (func[value].op, func.args(value)) {
+                (op @ (Op::Udiv | Op::Sdiv), &[a, b]) => _ = quotients.insert((block, op, a, b)),
+                (op @ (Op::Urem | Op::Srem), &[a, b]) if func[value].ty.fits_register() => {
+                    remainders.push((value, (block, division_for(op), a, b)))
+                }
+                _ => {}
+            }
+        }
+    }
+    remainders.into_iter().filter(|(_, key)| quotients.contains(key)).map(|it| it.0).collect()
+}
+
+fn division_for(remainder: Op) -> Op {
+    if remainder == Op::Urem { Op::Udiv } else { Op::Sdiv }
+}
+
+impl Legalizer<'_> {
+    /// A remainder as `a - a / b * b`, if the quotient is needed anyway.
+    #[inline]
+    pub(super) fn remainder_from_quotient(&mut self, value: Value) -> Option<Value> {
+        let op = self.func[value].op;
+        (matches!(op, Op::Urem | Op::Srem) && self.paired_remainders.contains(&value)).then(|| {
+            let [a, b] = [0, 1].map(|index| self.func.arg(value, index));
+            let quotient = self.binary(division_for(op), a, b);
+            let product = self.binary(Op::Mul, quotient, b);
+            self.binary(Op::Sub, a, product)
+        })
     }
 }

@@ -91,8 +91,8 @@ impl Legalizer<'_> {
             return self.jump(default, &[]);
         }
         let span = ranges[ranges.len() - 1].high - ranges[0].low;
-        let is_dense =
-            ranges.len() >= MIN_TABLE_RANGES && span < MAX_TABLE_SPARSITY * ranges.len() as i128;
+        let cases: i128 = ranges.iter().map(|range| range.high - range.low + 1).sum();
+        let is_dense = ranges.len() >= MIN_TABLE_RANGES && span < MAX_TABLE_SPARSITY * cases;
         if is_dense
             && is_legal(
                 self.cx,

@@ -4,6 +4,7 @@ use ptx_isel_tables::{IntCmp, Op, Type};
 
 use super::Legalizer;
 use crate::ir::{Build, Inst, Value, Values};
+use crate::optimize::is_legal;
 
 impl Legalizer<'_> {
     /// The type of the pieces in which a vector is held, and the lanes in each.
@@ -46,8 +47,27 @@ impl Legalizer<'_> {
         self.whole(inst.ty, &chunks)
     }
 
+    /// A comparison of packed pairs, if the target has one.
+    fn compare_pairs(&mut self, inst: Inst, [a, b]: [Value; 2]) -> Option<Value> {
+        let (ty, pair) = (self.func[a].ty, Inst::new(Op::FcmpPair, Type::I1).attrs(inst.attrs));
+        let (chunk, width) = self.chunking(ty);
+        (width == 2 && is_legal(self.cx, self.func, pair, &[chunk; 2], 2)).then_some(())?;
+        let mut lanes = Values::new();
+        for index in 0..ty.lanes() / 2 {
+            let args =
+                [a, b].map(|whole| if chunk == ty { whole } else { self.part(whole, index) });
+            lanes.extend(self.emit_many(pair, &args, &[Type::I1; 2]));
+        }
+        Some(self.with_lanes(inst.ty, &lanes))
+    }
+
     pub(super) fn lane_by_lane(&mut self, value: Value) -> Value {
         let (inst, args) = (self.func[value], Values::from(self.func.args(value)));
+        if let (Op::Fcmp, &[a, b]) = (inst.op, &args[..])
+            && let Some(compared) = self.compare_pairs(inst, [a, b])
+        {
+            return compared;
+        }
         let lanes =
             self.map_pieces(inst.typed(inst.ty.element()), &args, inst.ty.lanes(), Self::lane);
         self.with_lanes(inst.ty, &lanes)
@@ -71,6 +91,32 @@ impl Legalizer<'_> {
         (0..count).map(emit).collect()
     }
 
+    /// Each bit of the index halves the candidates: first whole registers, then the lanes of one.
+    fn variable_lane(&mut self, vector: Value, index: Value) -> Value {
+        let ty = self.func[vector].ty;
+        let (mut candidates, width): (Values, _) = match self.layout(ty) {
+            Some((chunk, count)) => {
+                ((0..count).map(|at| self.part(vector, at)).collect(), chunk.lanes().max(1))
+            }
+            None => ((0..ty.lanes()).map(|at| self.lane(vector, at)).collect(), 1),
+        };
+        let mut bit = width;
+        while candidates.len() > 1 {
+            let masked = self.binary_int(Op::And, index, bit.into());
+            let is_set = self.icmp_int(IntCmp::Ne, masked, 0);
+            let choose = |pair: &[Value]| match *pair {
+                [even, odd] => self.select(is_set, odd, even),
+                _ => pair[0],
+            };
+            (candidates, bit) = (candidates.chunks(2).map(choose).collect(), 2 * bit);
+        }
+        if width == 1 {
+            return candidates[0];
+        }
+        let within = self.binary_int(Op::And, index, (width - 1).into());
+        self.emit(Inst::new(Op::Extract, ty.element()), &[candidates[0], within])
+    }
+
     /// `build`, `extract` and `insert`. A variable index selects among all lanes.
     pub(super) fn move_lanes(&mut self, value: Value) -> Value {
         let (inst, args) = (self.func[value], Values::from(self.func.args(value)));
@@ -84,11 +130,7 @@ impl Legalizer<'_> {
         match (inst.op, known, self.layout(ty)) {
             (Op::Extract, Some(index), Some(_)) => self.lane(vector, index),
             (Op::Extract, Some(_), None) => self.keep(value),
-            (Op::Extract, None, _) => (1..ty.lanes()).fold(self.lane(vector, 0), |rest, at| {
-                let (is_here, lane) =
-                    (self.icmp_int(IntCmp::Eq, index, at.into()), self.lane(vector, at));
-                self.select(is_here, lane, rest)
-            }),
+            (Op::Extract, None, _) => self.variable_lane(vector, index),
             (_, Some(index), Some((chunk, count))) => {
                 let (mut chunks, width) = (
                     (0..count).map(|at| self.part(vector, at)).collect::<Values>(),

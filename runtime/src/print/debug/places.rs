@@ -8,7 +8,7 @@ use crate::context::Unit;
 use crate::ir::debug::{EntryId, GlobalPlace, Place, at};
 use crate::ir::{Linkage, Local, Role, Symbol};
 use crate::machine::{Machine, Operand, Reg, RegClass};
-use crate::print::function::{Body, literal_value};
+use crate::print::function::Body;
 use crate::print::names::LocalName;
 
 const OP_ADDRESS: u8 = 0x03;
@@ -174,7 +174,7 @@ impl Finder<'_> {
             }
             (Place::Value(..), Operand::Use(reg)) => self.register(reg).map(Home::Register),
             (Place::Value(_, ty), Operand::Imm { bits, .. }) if ty.is_int() => {
-                Some(Home::Integer(literal_value(bits & ty.mask(), ty)))
+                Operand::Imm { bits: bits & ty.mask(), ty }.immediate().map(Home::Integer)
             }
             (Place::Value(_, ty), Operand::Imm { bits, .. })
                 if matches!(ty.bits(), 16 | 32 | 64) =>
