@@ -103,7 +103,9 @@ fn runs(path: &Path, more_flags: &[&str]) -> Result<Vec<Run>, Failed> {
             [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
         // A crash can never be blessed.
         match output.status.code() {
-            status @ Some(0..=2) => Ok(Run { flags: flags.trim().into(), status, stdout, stderr }),
+            status @ Some(0..=2) if !stderr.contains("internal error") => {
+                Ok(Run { flags: flags.trim().into(), status, stdout, stderr })
+            }
             _ => Err(format!("ptx-llc crashed with {}:\n{stderr}", output.status).into()),
         }
     };

@@ -95,10 +95,8 @@ fn fit_form(rules: &Rules<'_>, form: FormId, operands: &[Operand]) -> bool {
 /// Whether an operand of a form can be this.
 pub(super) fn fits(spec: layout::Operand, is_output: bool, operand: Operand) -> bool {
     let is_address = spec.accepts == Accepts::Address;
-    let holds = |class| {
-        class == RegClass::of(spec.ty)
-            || is_address && matches!(class, RegClass::B32 | RegClass::B64)
-    };
+    // An address has either width, and so may what a kind of operand nests.
+    let holds = |class| is_address || class == RegClass::of(spec.ty);
     match operand {
         _ if spec.ty == Type::CARRY => operand == Operand::Implicit,
         Operand::Def(reg) => is_output && holds(reg.class),

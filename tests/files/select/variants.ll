@@ -66,7 +66,95 @@ declare void @ptx.st.async.release.i8(ptr addrspace(1), i8, i32)
 ; ---- expected ----
 ;
 ; $ ptx-llc -mcpu=sm_100a
-; variants.ll:7:3: error: internal error after the pass `select`: the operands do not fit
-;   %votes = call i32 @llvm.nvvm.vote.ballot.sync(i32 -1, i1 %not)
-;   ^
-; (exit status 1)
+; .version 8.7
+; .target sm_100a
+; .address_size 64
+; .visible .entry negated(
+;     .param .u64 .ptr .global .align 1 $L_param0,
+;     .param .u32 $L_param1
+; )
+; {
+;     .reg .pred %p<2>;
+;     .reg .b32 %r<7>;
+;     .reg .b64 %rd<2>;
+;     ld.param.b64 %rd1, [$L_param0];
+;     ld.param.b32 %r1, [$L_param1];
+;     testp.normal.f32 %p1, 0f3F800000;
+;     vote.sync.ballot.b32 %r2, !%p1, -1;
+;     bar.red.popc.u32 %r3, 0, !%p1;
+;     set.lt.and.s32.s32 %r4, %r2, %r3, !%p1;
+;     mad.hi.cc.s32 %r5, %r4, %r1, 1;
+;     addc.u32 %r6, 0, 0;
+;     st.global.v2.b32 [%rd1], {%r5, %r6};
+;     ret;
+; }
+; .visible .entry uniform(
+;     .param .u32 $L_param0
+; )
+; {
+;     .reg .pred %p<4>;
+;     .reg .b32 %r<4>;
+;     ld.param.b32 %r1, [$L_param0];
+;     setp.eq.b32 %p1, %r1, 9;
+;     mov.pred %p2, %p1;
+;     @%p2 ret.uni;
+;     mov.b32 %r2, %r1;
+;     add.s32 %r3, %r2, -1;
+;     setp.gt.u32 %p3, %r3, 3;
+;     @%p3 ret.uni;
+;     $L_table1: .branchtargets $L_3, $L_4, $L_3, $L_4;
+;     brx.idx.uni %r3, $L_table1;
+; $L_3:
+;     pmevent 1;
+;     ret.uni;
+; $L_4:
+;     ret.uni;
+;     ret.uni;
+; }
+; .visible .entry uniform_from_zero(
+;     .param .u32 $L_param0,
+;     .param .u8 $L_param1
+; )
+; {
+;     .reg .pred %p<4>;
+;     .reg .b16 %rs<3>;
+;     .reg .b32 %r<3>;
+;     ld.param.b32 %r1, [$L_param0];
+;     ld.param.b8 %rs1, [$L_param1];
+;     and.b16 %rs2, %rs1, 1;
+;     setp.ne.b16 %p1, %rs2, 0;
+;     mov.pred %p2, %p1;
+;     @!%p2 ret.uni;
+;     mov.b32 %r2, %r1;
+;     setp.gt.u32 %p3, %r2, 6;
+;     @%p3 ret.uni;
+;     $L_table2: .branchtargets $L_3, $L_1, $L_3, $L_1, $L_3, $L_1, $L_3;
+;     brx.idx.uni %r2, $L_table2;
+; $L_3:
+;     pmevent 0;
+; $L_1:
+;     ret.uni;
+; }
+; .visible .entry bytes(
+;     .param .u64 .ptr .global .align 1 $L_param0
+; )
+; {
+;     .reg .b8 %rb<9>;
+;     .reg .b16 %rs<6>;
+;     .reg .b64 %rd<2>;
+;     ld.param.b64 %rd1, [$L_param0];
+;     multimem.ld_reduce.global.add.v4.e4m3 {%rb1, %rb2, %rb3, %rb4}, [%rd1];
+;     cvt.u16.u8 %rs1, %rb4;
+;     st.global.b8 [%rd1], %rs1;
+;     st.async.release.gpu.global.b8 [%rd1], %rb4;
+;     mov.b16 %rs2, 1;
+;     cvt.u8.u16 %rb5, %rs2;
+;     mov.b16 %rs3, 2;
+;     cvt.u8.u16 %rb6, %rs3;
+;     mov.b16 %rs4, 0;
+;     cvt.u8.u16 %rb7, %rs4;
+;     mov.b16 %rs5, 4;
+;     cvt.u8.u16 %rb8, %rs5;
+;     multimem.st.global.v4.e4m3 [%rd1], {%rb5, %rb6, %rb7, %rb8};
+;     ret;
+; }

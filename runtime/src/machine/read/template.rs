@@ -139,7 +139,10 @@ impl<'r> Matcher<'r> {
                 let (nested, rest) = self.form(form, text, names, |_| true)?;
                 Some((Parsed { operand: Operand::Nested { form, distance: 0 }, nested }, rest))
             };
-            return layer.forms_in([kind]).into_iter().filter_map(read).min_by_key(|it| it.1.len());
+            let readings = layer.forms_in([kind]).into_iter().filter_map(read);
+            if let Some(longest) = readings.min_by_key(|(_, rest)| rest.len()) {
+                return Some(longest);
+            }
         }
         if spec.accepts == Accepts::Symbols {
             let (list, rest) = text.split_at(text.find(')').unwrap_or(text.len()));
