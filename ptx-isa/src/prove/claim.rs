@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Gap;
 use super::case::Case;
-use super::formula::{Formula, Graph, Id, Unknown, Values};
+use super::formula::{Formula, Graph, Id, Role, Unknown, Values};
 use super::instruction::Instructions;
 use super::operation::{Machine, Value};
 use super::scope::Scope;
@@ -194,8 +194,7 @@ impl Claim {
         }
         let mut notes = Vec::new();
         for (id, input) in self.formula.inputs() {
-            let is_absent_flag = input.name.starts_with("has(") && value(id).is_zero();
-            if !input.name.starts_with('_') && !is_absent_flag {
+            if input.role == Role::Named || input.role == Role::Flag && !value(id).is_zero() {
                 notes.push(format!("{}: {} = {}", input.name, input.ty, show(value(id), input.ty)));
             }
         }

@@ -25,6 +25,18 @@ pub enum Node {
 pub struct Input {
     pub name: String,
     pub ty: Type,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Something that the rule's author has named.
+    Named,
+    /// Bits that nothing determines.
+    Junk,
+    Flag,
+    /// What an analysis fails to know of a value. With 0, it knows all.
+    Doubt,
 }
 
 impl Node {
@@ -114,13 +126,17 @@ pub struct Unknown<'g> {
 impl Graph {
     /// The same name and type give the same input.
     pub fn input(&self, name: &str, ty: Type) -> Unknown<'_> {
-        self.add(Node::Input(Input { name: name.into(), ty }), ty.bits())
+        self.input_as(Role::Named, name, ty)
     }
 
-    /// Bits that may be anything, and differ from all others. They have no name to show.
+    pub fn input_as(&self, role: Role, name: impl ToString, ty: Type) -> Unknown<'_> {
+        self.add(Node::Input(Input { name: name.to_string(), ty, role }), ty.bits())
+    }
+
+    /// Bits that may be anything, and differ from all others.
     pub fn junk(&self, width: u32) -> Unknown<'_> {
-        let name = format!("_{}", self.formula.borrow().0.len());
-        self.input(&name, Type::int(width))
+        let next = self.formula.borrow().0.len();
+        self.input_as(Role::Junk, next, Type::int(width))
     }
 
     pub fn constant(&self, width: u32, value: i128) -> Unknown<'_> {

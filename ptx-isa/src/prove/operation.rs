@@ -7,7 +7,7 @@ use ptx_isel_tables::float::fraction_bits;
 use ptx_isel_tables::{Attrs, Effects, Flag, Op, Slot, Space, Type};
 
 use super::Gap;
-use super::formula::{Graph, Unknown};
+use super::formula::{Graph, Role, Unknown};
 
 #[derive(Clone, Copy)]
 pub struct Value<'g> {
@@ -190,7 +190,8 @@ impl<'g> Machine<'g> {
         let ty = operation.to;
         let below_sign = value.sign_mask().not();
         let quiet = below_sign.and(&value.like(-1 << (fraction_bits(ty) - 1)));
-        let nan = self.graph.input(&format!("_nan{}", value.id), ty.as_int()).or(&quiet);
+        let nan =
+            self.graph.input_as(Role::Junk, format!("nan {}", value.id), ty.as_int()).or(&quiet);
         Float::new(&value, ty).is_nan().select(&nan, &value)
     }
 

@@ -7,7 +7,7 @@ use ptx_isel_tables::Type;
 use ptx_isel_tables::float::fraction_bits;
 
 use super::claim::Claim;
-use super::formula::Values;
+use super::formula::{Role, Values};
 
 /// How many inputs are drawn for each that is wanted, since a rule may apply to few.
 const PATIENCE: usize = 10;
@@ -16,7 +16,7 @@ const PATIENCE: usize = 10;
 /// found, or one on which the claim fails.
 pub fn test(claim: &Claim, wanted: usize) -> Result<usize, Values> {
     let formula = &claim.formula;
-    let inputs: Vec<_> = formula.inputs().map(|(id, input)| (id, input.ty)).collect();
+    let inputs: Vec<_> = formula.inputs().map(|(id, input)| (id, input.ty, input.role)).collect();
     let first = formula.cone(&[claim.matters]);
     let mut rest = formula.cone(&[claim.fails]);
     rest.retain(|id| first.binary_search(id).is_err());
@@ -25,11 +25,13 @@ pub fn test(claim: &Claim, wanted: usize) -> Result<usize, Values> {
     let mut values: Values = vec![None; formula.0.len()];
     let holds = |values: &Values, id: usize| values[id].as_ref().is_some_and(|it| !it.is_zero());
     for _ in 0..wanted * PATIENCE {
-        for &(id, ty) in &inputs {
-            values[id] = Some(sampler.any(ty));
+        for &(id, ty, role) in &inputs {
+            // Few inputs would meet a condition on known bits if much were in doubt.
+            let is_clear = matches!(role, Role::Doubt | Role::Flag) && sampler.0.u8(..4) > 0;
+            values[id] = Some(if is_clear { Exact::of(ty.bits(), 0) } else { sampler.any(ty) });
         }
         // Many mistakes show only where one operand bears some relation to another.
-        if let (Some(&(id, ty)), Some(&(other, _))) =
+        if let (Some(&(id, ty, Role::Named)), Some(&(other, ..))) =
             (sampler.0.choice(&inputs), sampler.0.choice(&inputs))
             && id != other
         {

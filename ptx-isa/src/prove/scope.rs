@@ -3,11 +3,11 @@
 use ptx_isel_dsl::model::{Arg, Rule, Source, Step};
 use ptx_isel_dsl::term::{Leaf, Term};
 use ptx_isel_semantics::Bits;
-use ptx_isel_tables::{Attrs, Flag, Mode, Op, Path, Query, Setting, Sm, Type, Word};
+use ptx_isel_tables::{Attrs, BinaryOp, Flag, Mode, Op, Path, Query, Setting, Sm, Type, Word};
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
-use super::formula::Unknown;
+use super::formula::{Role, Unknown};
 use super::instruction::Instructions;
 use super::operation::{Call, Machine, Value};
 use super::{Gap, number};
@@ -62,7 +62,7 @@ impl<'g> Scope<'_, 'g> {
         let graph = self.machine.graph;
         let literal = Term::query(Query::Signed, path);
         let in_check = rule.conditions.checks.iter().find_map(|check| match &check.test {
-            Term::Binary(ptx_isel_tables::BinaryOp::Eq, a, b) if **a == literal => b.known(),
+            Term::Binary(BinaryOp::Eq, a, b) if **a == literal => b.known(),
             _ => None,
         });
         if let Some(number) = self.case.settle(&literal).known().or(in_check) {
@@ -84,7 +84,7 @@ impl<'g> Scope<'_, 'g> {
     fn flag(&self, flag: Flag, path: Path) -> Unknown<'g> {
         match self.case.settle(&Term::query(Query::Flag(flag), path)).known() {
             None if self.is_open && path == Path::ROOT && self.case.sees_flags => {
-                self.machine.graph.input(&format!("has({})", flag.name()), Type::I1)
+                self.machine.graph.input_as(Role::Flag, format!("has({})", flag.name()), Type::I1)
             }
             known => self.machine.graph.truth(known == Some(1)),
         }
@@ -114,7 +114,7 @@ impl<'g> Scope<'_, 'g> {
             Term::Map(index, values) => {
                 let index = self.number(index)?;
                 (0..).zip(values.iter()).fold(known(-1), |rest, (at, &value)| {
-                    let is_here = number::binary(ptx_isel_tables::BinaryOp::Eq, &index, &known(at));
+                    let is_here = number::binary(BinaryOp::Eq, &index, &known(at));
                     number::choose(&number::truth(&is_here), &known(value.into()), &rest)
                 })
             }
@@ -154,14 +154,14 @@ impl<'g> Scope<'_, 'g> {
             // The analysis may know any of the bits that are 0.
             Query::KnownZeros => match at(path)? {
                 Value { ty, bits, .. } if ty.is_int() && ty.bits() <= 64 => {
-                    let unsure = graph.input(&format!("_unsure{}", bits.id), ty);
+                    let unsure = graph.input_as(Role::Doubt, format!("zeros {path:?}"), ty);
                     number::unsigned(&bits.or(&unsure).not())
                 }
                 _ => graph.truth(false),
             },
             Query::Largest => match at(path)? {
                 Value { ty, bits, .. } if ty.is_int() && ty.bits() <= 64 => {
-                    let bound = graph.input(&format!("_bound{}", bits.id), ty);
+                    let bound = graph.input_as(Role::Doubt, format!("bound {path:?}"), ty);
                     number::unsigned(&bound.ult(&bits).select(&bits, &bound))
                 }
                 _ => graph.constant(128, i128::MAX),
@@ -179,7 +179,7 @@ impl<'g> Scope<'_, 'g> {
 
     /// The operation that gives a variable, which may be any.
     fn defining_op(&self, value: Value<'g>) -> Unknown<'g> {
-        self.machine.graph.input(&format!("_op{}", value.bits.id), Type::I8)
+        self.machine.graph.input_as(Role::Junk, format!("op {}", value.bits.id), Type::I8)
     }
 
     /// The results of a right side.
