@@ -60,7 +60,7 @@ pub trait Bits: Clone {
 
     fn select(&self, then: &Self, otherwise: &Self) -> Self;
 
-    /// A floating-point operation that rounds, as IEEE 754 defines it, or a function of C's library.
+    /// An operation on floats that rounds, as in IEEE 754, or a function of C's library.
     fn rounded(operation: Operation, args: &[Self]) -> Option<Self>;
 
     shorthands!(

@@ -5,7 +5,7 @@ use ptx_isel_tables::{Attr, Flag, IntCmp, Op};
 use crate::{Bits, Operation, Outcome, Primitive};
 
 impl Operation {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn on_integers<B: Bits>(self, args: &[B]) -> Option<Outcome<B>> {
         Some(match (self.op, args) {
             (Op::Build, _) => {
@@ -34,7 +34,7 @@ impl Operation {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn unary<B: Bits>(self, a: &B) -> Option<B> {
         let to = self.to.bits();
         Some(match self.op {
@@ -53,7 +53,7 @@ impl Operation {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn binary<B: Bits>(self, a: &B, b: &B) -> Option<B> {
         let (width, to) = (a.width(), self.to.bits());
         let signed = || is_signed(self.op);
@@ -101,7 +101,7 @@ impl Operation {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn undefined<B: Bits>(self, a: &B, b: &B) -> Option<B> {
         Some(match self.op {
             Op::Udiv | Op::Urem => b.is(0),
@@ -136,7 +136,7 @@ fn is_signed(op: Op) -> bool {
     matches!(op, Smulh | Smin | Smax | Scmp | SaddOverflow | SsubOverflow | SmulOverflow)
 }
 
-#[inline]
+#[inline(always)]
 fn compare<B: Bits>(cmp: IntCmp, a: &B, b: &B) -> B {
     match cmp {
         IntCmp::Eq => a.equals(b),
@@ -165,7 +165,7 @@ fn overflows<B: Bits>(primitive: Primitive, a: &B, b: &B, signed: bool) -> B {
 }
 
 /// Whether `number`, which is wide enough to hold `limit`, is at least that.
-#[inline]
+#[inline(always)]
 fn reaches<B: Bits>(number: &B, limit: u32) -> B {
     number.ult(&number.like(limit.into())).not()
 }

@@ -41,7 +41,7 @@ impl<B> From<B> for Outcome<B> {
 impl Operation {
     /// `None` if the result depends on more than the operands, or if `B` cannot compute it. Where
     /// several results are allowed, as for `anyext`, `fmuladd` and the bits of a NaN, this is one.
-    #[inline]
+    #[inline(always)]
     pub fn apply<B: Bits>(self, args: &[B]) -> Option<Outcome<B>> {
         self.on_integers(args).or_else(|| self.on_floats(args))
     }

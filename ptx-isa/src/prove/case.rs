@@ -238,6 +238,10 @@ impl<'d> Case<'d> {
             Leaf::Query(Query::Attr(attr), _) => Attr::values(attr)[value as usize].to_owned(),
             _ => Type::from_word(value as u32).to_string(),
         };
-        self.choices.iter().map(name).collect::<Vec<_>>().join(", ")
+        let is_open = |(leaf, _): &&(Leaf, i128)| match *leaf {
+            Leaf::Query(query, path) => self.tested(query, path).is_none(),
+            _ => true,
+        };
+        self.choices.iter().filter(is_open).map(name).collect::<Vec<_>>().join(", ")
     }
 }

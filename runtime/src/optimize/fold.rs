@@ -80,7 +80,7 @@ fn binary(inst: Inst, ty: Type, x: u64, y: u64) -> Option<u64> {
 
 /// The bits of the result, if a constant can hold them. What is undefined, such as a division by
 /// 0, is left for the hardware to decide.
-#[inline]
+#[inline(never)]
 fn compute<const N: usize>(inst: Inst, from: Type, args: &[u64; N]) -> Option<u64> {
     if from.bits() > 64 || from.is_vector() {
         return None;

@@ -333,8 +333,10 @@ impl<'a> Walker<'a, '_> {
             self.literal(path, self.groups[group].exact, &value, span)?;
         }
         let place = |&(path, group): &(Path, usize)| {
-            let binds = |(_, binder): &&(Ident, Binder)| matches!(binder, Binder::Values { paths, .. } if paths[0] == path);
-            let name = self.binders.iter().find(binds).map(|(name, _)| name.text.clone());
+            let name = self.binders.iter().find_map(|(name, binder)| match binder {
+                Binder::Values { paths, .. } if paths[0] == path => Some(name.text.clone()),
+                _ => None,
+            });
             Place { path, ty: types[group].clone(), name }
         };
         self.pattern.places = self.places.iter().map(place).collect();
