@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::review::{Finding, Severity};
 use crate::source::{Sources, Span};
 use crate::syntax::Ident;
 
@@ -120,6 +121,20 @@ impl Diagnostic {
             .elements(error.help.iter().map(|help| Level::HELP.message(help)));
         Renderer::plain().render(&[group])
     }
+
+    pub fn finding(&self, sources: &Sources, severity: Severity) -> Finding {
+        let Details { message, span, related, notes, help } = (*self.0).clone();
+        let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        Finding {
+            severity,
+            message,
+            place: span.map(|span| sources.place(span)),
+            related: related.into_iter().map(|(at, label)| (sources.place(at), label)).collect(),
+            notes,
+            help,
+            rendered: self.render(sources, level),
+        }
+    }
 }
 
 /// `1 result` or `2 results`
@@ -152,6 +167,18 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
         .min_by_key(|other| (distance(other), usize::MAX - shared(other), other.clone()))
 }
 
+/// Puts errors in the order of the text, and leaves one of each.
+pub fn tidy(errors: &mut Vec<Diagnostic>) {
+    errors.retain(|error| !error.is_already_reported());
+    errors.sort_by_key(Diagnostic::span);
+    // A mistake is found again for each row of a family and each use of a `def`.
+    errors.dedup_by(|Diagnostic(a), Diagnostic(b)| {
+        let is_same_use =
+            a.related.iter().map(|mark| mark.0).eq(b.related.iter().map(|mark| mark.0));
+        a.span == b.span && (a.message == b.message || is_same_use)
+    });
+}
+
 /// Every error in a description, in the order of the text.
 pub struct Diagnostics {
     sources: Sources,
@@ -160,14 +187,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub(crate) fn new(sources: Sources, mut errors: Vec<Diagnostic>) -> Diagnostics {
-        errors.retain(|error| !error.is_already_reported());
-        errors.sort_by_key(Diagnostic::span);
-        // A mistake is found again for each row of a family and each use of a `def`.
-        errors.dedup_by(|Diagnostic(a), Diagnostic(b)| {
-            let is_same_use =
-                a.related.iter().map(|mark| mark.0).eq(b.related.iter().map(|mark| mark.0));
-            a.span == b.span && (a.message == b.message || is_same_use)
-        });
+        tidy(&mut errors);
         Diagnostics { sources, errors }
     }
 

@@ -10,14 +10,20 @@
 //! 5. `tree` merges the patterns into decision trees, and `encode` writes the tables.
 //!
 //! For `ptx-isa`, `show` explains a form and `trial` writes uses of it for `ptxas` to judge.
+//! `review` adds warnings to the errors, `format` lays a file out, and `editor` answers an
+//! editor's questions about names.
 
 mod check;
 mod diagnostic;
+mod editor;
 mod elaborate;
 mod encode;
 mod eval;
+mod format;
 pub mod model;
+mod place;
 mod resolve;
+mod review;
 mod show;
 mod source;
 mod syntax;
@@ -29,6 +35,10 @@ mod trial;
 use std::path::PathBuf;
 
 pub use diagnostic::Diagnostics;
+pub use editor::{Completion, Cursor, Hover, Kind, Symbol, Symbols};
+pub use format::format;
+pub use place::{Place, Position};
+pub use review::{Finding, Review, Severity};
 pub use show::UnknownName;
 pub use source::{Outline, Root};
 use syntax::{Clause, Item};
@@ -48,16 +58,26 @@ impl Description {
     /// names, and its tables are a layer to put on top of the base's.
     pub fn compile(root: Root<'_>, base: Option<Root<'_>>) -> Result<Description, Diagnostics> {
         let mut errors = Vec::new();
-        let mut sources = source::Sources::default();
-        let inherited = base.map(|base| sources.load(base, &mut errors)).unwrap_or_default();
-        let own = sources.load(root, &mut errors);
-        let model = elaborate::elaborate(&sources, &inherited, &own, &mut errors);
-        let rules = check::check(&model, &mut errors);
+        let description = Description::attempt(root, base, &mut errors);
         if errors.is_empty() {
-            Ok(Description { sources, items: own, model, rules })
+            Ok(description)
         } else {
-            Err(Diagnostics::new(sources, errors))
+            Err(Diagnostics::new(description.sources, errors))
         }
+    }
+
+    /// Compiles as much as has no errors.
+    fn attempt(
+        root: Root<'_>,
+        base: Option<Root<'_>>,
+        errors: &mut Vec<diagnostic::Diagnostic>,
+    ) -> Description {
+        let mut sources = source::Sources::default();
+        let inherited = base.map(|base| sources.load(base, errors)).unwrap_or_default();
+        let own = sources.load(root, errors);
+        let model = elaborate::elaborate(&sources, &inherited, &own, errors);
+        let rules = check::check(&model, errors);
+        Description { sources, items: own, model, rules }
     }
 
     /// The bytes of a `ptx_isel_tables::Tables`.

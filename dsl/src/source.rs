@@ -56,7 +56,10 @@ impl Span {
 pub struct File {
     pub path: PathBuf,
     pub text: String,
-    line_starts: Vec<u32>,
+    /// Of every line but the first.
+    pub line_starts: Vec<u32>,
+    /// It was saved with a byte-order mark, which `text` lacks.
+    pub has_mark: bool,
 }
 
 #[derive(Default)]
@@ -99,9 +102,7 @@ impl Sources {
             return;
         }
         let text = match (loader.root.read)(&path) {
-            Ok(text) => {
-                text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
-            }
+            Ok(text) => text,
             Err(error) => {
                 fail(match error.kind() {
                     io::ErrorKind::NotFound => format!("there is no file `{}`", path.display()),
@@ -110,9 +111,7 @@ impl Sources {
                 return loader.items.extend(at.map(Item::Include));
             }
         };
-        let items = syntax::parse(&text, self.files.len() as u32, loader.errors);
-        let line_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
-        self.files.push(File { path: path.clone(), text, line_starts });
+        let items = self.add(&path, &text, loader.errors);
         loader.open.push(path.clone());
         for item in items {
             match item {
@@ -124,6 +123,21 @@ impl Sources {
             }
         }
         loader.open.pop();
+    }
+
+    /// Parses one file, without following its includes.
+    pub fn add(&mut self, path: &Path, saved: &str, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
+        let unmarked = saved.trim_start_matches('\u{FEFF}');
+        let text = unmarked.replace("\r\n", "\n").replace('\r', "\n");
+        let items = syntax::parse(&text, self.files.len() as u32, errors);
+        let line_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
+        let has_mark = unmarked.len() < saved.len();
+        self.files.push(File { path: path.into(), text, line_starts, has_mark });
+        items
+    }
+
+    pub fn files(&self) -> &[File] {
+        &self.files
     }
 
     pub fn file(&self, span: Span) -> &File {
@@ -158,7 +172,7 @@ impl Sources {
 }
 
 /// Takes `.` and `..` out of a path, so that each file has one name.
-fn normalize(path: &Path) -> PathBuf {
+pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {

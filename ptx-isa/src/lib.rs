@@ -2,9 +2,13 @@
 //! description is broken.
 
 mod batch;
+mod check;
+mod fmt;
 mod layers;
+mod lsp;
 mod prove;
 mod ptxas;
+mod workspace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,12 +26,12 @@ use self::ptxas::Ptxas;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Reports every mistake in a description
-    Check {
-        /// An extension, a built-in file, or a description with targets of its own
-        /// [default: the built-in description]
-        file: Option<PathBuf>,
-    },
+    /// Reports every mistake in a description, and what is doubtful
+    Check(check::Options),
+    /// Rewrites files in the canonical layout
+    Fmt(fmt::Options),
+    /// Serves an editor, on standard input and output
+    Lsp,
     /// Lists the forms of an instruction, or what an intrinsic becomes
     Show {
         /// Such as `MAD` or `llvm.nvvm.membar.gl`
@@ -49,11 +53,6 @@ enum Command {
 
 /// The text of a result, or of errors.
 type Outcome = Result<String, String>;
-
-fn check(file: Option<&Path>) -> Outcome {
-    let description = Layers::of(file).compile_top()?;
-    Ok(format!("ok: {} bytes of tables\n", description.tables().len()))
-}
 
 fn show(name: &str, file: Option<&Path>) -> Outcome {
     let layers = Layers::of(file);
@@ -87,7 +86,9 @@ fn test(file: Option<&Path>, ptxas: Option<PathBuf>) -> Outcome {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Check { file } => check(file.as_deref()),
+        Command::Check(options) => check::run(&options),
+        Command::Fmt(options) => fmt::run(&options),
+        Command::Lsp => lsp::run(),
         Command::Show { name, file } => show(&name, file.as_deref()),
         Command::Test { file, ptxas } => test(file.as_deref(), ptxas),
         Command::Prove(options) => prove::run(&options),

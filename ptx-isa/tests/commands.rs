@@ -25,6 +25,7 @@ inst SUM(a: T, b: T, rnd: Round = none) -> (d: T) for T in [f32, f64] where rnd 
 "#;
 
 const EXTENSION: &str = r#"
+/// Adds a number to itself.
 inst DOUBLE(a: i32) -> (d: i32) { asm "add.s32 $d, $a, $a"; intrinsic my.double; requires hasSM70; }
 "#;
 

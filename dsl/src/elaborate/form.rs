@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::syntax::{Clause, Expr, Field, Ident, Inst};
 use crate::term::{Leaf, Term};
 
-const CLAUSES: [&str; 6] = ["asm", "intrinsic", "match", "computes", "effects", "requires"];
+pub const CLAUSES: [&str; 6] = ["asm", "intrinsic", "match", "computes", "effects", "requires"];
 
 impl Cx<'_> {
     pub(super) fn forms(&mut self, inst: &Inst) -> Result<Forms> {
@@ -70,12 +70,7 @@ impl Cx<'_> {
             match clause {
                 Clause::Unknown(name) => {
                     has_unknown = true;
-                    self.report(Diagnostic::unknown(
-                        name.span,
-                        "unknown clause",
-                        &name.text,
-                        CLAUSES,
-                    ));
+                    self.report(unknown_clause(name));
                 }
                 Clause::Asm(text) => {
                     if let Some(first) = asm.replace(text) {
@@ -257,9 +252,17 @@ pub fn missing_operand(Ident { text, span }: &Ident, asm: Span) -> Option<Diagno
     })
 }
 
+pub fn unknown_clause(name: &Ident) -> Diagnostic {
+    Diagnostic::unknown(name.span, "unknown clause", &name.text, CLAUSES)
+}
+
+pub fn effect_names() -> impl Iterator<Item = &'static str> {
+    Effects::NAMED.iter().map(|(name, _)| *name).chain(["unguardable"])
+}
+
 fn effect(name: &Ident) -> Result<Effects> {
     let known = Effects::NAMED.iter().find(|(known, _)| **known == *name.text);
-    let names = Effects::NAMED.iter().map(|(name, _)| *name).chain(["unguardable"]);
+    let names = effect_names();
     Ok(known.ok_or_else(|| Diagnostic::unknown(name.span, "unknown effect", &name.text, names))?.1)
 }
 

@@ -16,7 +16,7 @@ use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Sm, Version};
 
 pub use declarations::Declarations;
-pub use form::missing_operand;
+pub use form::{CLAUSES, effect_names, missing_operand, unknown_clause};
 pub use sequence::Sequence;
 
 use crate::diagnostic::{Diagnostic, Result};

@@ -2,10 +2,10 @@
 
 use ptx_isel_tables::{BinaryOp, Flag};
 
-use super::{Resolver, Role};
+use super::{Meaning, Resolver, Role};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{column, flag, mode};
-use crate::syntax::{Call, Expr, ExprKind, Ident, Infix, Part, Statement, Table};
+use crate::syntax::{Call, Expr, ExprKind, Ident, Infix, Item, Part, Statement, Table};
 
 impl<'a> Resolver<'a> {
     pub(super) fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>, role: Role) {
@@ -90,6 +90,9 @@ impl<'a> Resolver<'a> {
                 _ => self.expr(&arg.value, if role == Role::Variable { role } else { Role::Any }),
             }
         }
+        if let Some(Item::Inst(inst)) = self.declarations.item(&call.callee.text) {
+            self.note_operands(inst, &call.args);
+        }
     }
 
     fn member(&mut self, object: &Expr, member: &Ident, role: Role) {
@@ -98,9 +101,19 @@ impl<'a> Resolver<'a> {
             self.errors.extend(mode(member).err());
         } else if let Some(table) = self.table_of(object) {
             let columns = table.columns.iter().map(|column| &column.text);
-            self.errors.extend(column(&table.name.text, columns, member).err());
+            match column(&table.name.text, columns, member) {
+                Ok(at) => {
+                    self.meanings.push((member.span, Meaning::Declared(table.columns[at].span)))
+                }
+                Err(error) => self.errors.push(error),
+            }
+            self.expr(object, role);
         } else {
             self.expr(object, role);
+            match self.table(name) {
+                Some(table) => self.note_row(table, &member.text, member.span),
+                None => self.meanings.push((member.span, Meaning::Column)),
+            }
         }
     }
 
@@ -119,6 +132,7 @@ impl<'a> Resolver<'a> {
             (Some(table), ExprKind::Name(name))
                 if self.variable(name).is_none() && self.declarations.item(name).is_none() =>
             {
+                self.note_row(table, name, expr.span);
                 let rows = table.row_names().map(|row| &row.text);
                 if !rows.clone().any(|row| row == name) {
                     self.errors.push(Diagnostic::no_row(expr.span, &table.name.text, name, rows));

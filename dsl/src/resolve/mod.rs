@@ -1,32 +1,37 @@
 //! Reports every name that nothing declares.
 //!
 //! Evaluation would find only the first in each declaration, and none in a branch that no row
-//! takes or in a `def` that nothing uses.
+//! takes or in a `def` that nothing uses. On the way it notes what each name means.
 
 mod expr;
+mod meaning;
 mod unknown;
 
 use std::rc::Rc;
 
 use ptx_isel_tables::{Flag, Op};
 
+pub use self::meaning::Meaning;
 use self::unknown::Role;
 use crate::diagnostic::Diagnostic;
 use crate::elaborate::{Declarations, missing_operand};
+use crate::source::Span;
 use crate::syntax::{
-    Arg, Clause, Expr, ExprKind, Family, Head, Ident, Inst, Item, Rule, Table, Tail,
+    Arg, Clause, Expr, ExprKind, Family, Field, Head, Ident, Inst, Item, Rule, Table, Tail,
 };
 
 pub fn check(declarations: &Declarations<'_>, items: &[Item]) -> Vec<Diagnostic> {
-    let mut resolver = Resolver { declarations, scope: Vec::new(), errors: Vec::new() };
-    for item in items {
-        resolver.scoped(|resolver| resolver.item(item));
-    }
-    resolver.errors
+    Resolver::run(declarations, items).errors
+}
+
+/// Each name in `items`. Of two meanings for one place, the later is the more exact.
+pub fn meanings(declarations: &Declarations<'_>, items: &[Item]) -> Vec<(Span, Meaning)> {
+    Resolver::run(declarations, items).meanings
 }
 
 struct Variable<'a> {
     name: Rc<str>,
+    declared: Span,
     /// The table that it is a row of, where its declaration says so.
     table: Option<&'a Table>,
 }
@@ -36,21 +41,41 @@ struct Resolver<'a> {
     /// Innermost last.
     scope: Vec<Variable<'a>>,
     errors: Vec<Diagnostic>,
+    meanings: Vec<(Span, Meaning)>,
+    /// Those of the instruction whose `match` is being read.
+    matched_operands: &'a [Field],
 }
 
 impl<'a> Resolver<'a> {
+    fn run(declarations: &'a Declarations<'a>, items: &'a [Item]) -> Self {
+        let mut resolver = Resolver {
+            declarations,
+            scope: Vec::new(),
+            errors: Vec::new(),
+            meanings: Vec::new(),
+            matched_operands: &[],
+        };
+        for item in items {
+            resolver.scoped(|resolver| resolver.item(item));
+        }
+        resolver
+    }
+
     fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
         let outer = self.scope.len();
         work(self);
         self.scope.truncate(outer);
     }
 
-    fn bind(&mut self, name: &Rc<str>, table: Option<&'a Table>) {
-        self.scope.push(Variable { name: name.clone(), table });
+    fn bind(&mut self, name: &Rc<str>, span: Span, table: Option<&'a Table>) {
+        let operand = self.matched_operands.iter().find(|field| field.name.text == *name);
+        let declared = operand.map_or(span, |field| field.name.span);
+        self.meanings.push((span, Meaning::Declared(declared)));
+        self.scope.push(Variable { name: name.clone(), declared, table });
     }
 
     fn bind_all(&mut self, names: &[Ident]) {
-        names.iter().for_each(|name| self.bind(&name.text, None));
+        names.iter().for_each(|name| self.bind(&name.text, name.span, None));
     }
 
     fn variable(&self, name: &str) -> Option<&Variable<'a>> {
@@ -64,7 +89,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn item(&mut self, item: &Item) {
+    fn item(&mut self, item: &'a Item) {
         match item {
             Item::Predicate { test, .. } => self.expr(test, Role::Predicate),
             Item::Def(def) => {
@@ -106,20 +131,27 @@ impl<'a> Resolver<'a> {
             let table =
                 binding.table.as_ref().map(|table| &table.text).or(binding.values.as_name());
             match binding.names.all() {
-                [one] => self.bind(&one.text, table.and_then(|name| self.table(name))),
+                [one] => {
+                    let table = table.and_then(|name| self.table(name));
+                    self.note_rows(table, &binding.values);
+                    self.bind(&one.text, one.span, table);
+                }
                 several => self.bind_all(several),
             }
         }
     }
 
-    fn inst(&mut self, inst: &Inst) {
+    fn inst(&mut self, inst: &'a Inst) {
         self.bindings(&inst.family);
         // A `match` sees only the operands that its pattern binds.
         for clause in &inst.clauses {
             if let Clause::Match { pattern, with, tail } = clause {
                 self.scoped(|this| {
+                    this.matched_operands = &inst.inputs;
                     this.pattern(pattern, true);
+                    this.matched_operands = &[];
                     this.tail(with, tail);
+                    this.note_operands(inst, with);
                 });
             }
         }
@@ -127,7 +159,7 @@ impl<'a> Resolver<'a> {
             self.expr(&field.shape, Role::Type);
             let table = field.shape.as_name().and_then(|name| self.table(name));
             field.default.iter().for_each(|default| self.row_of(table, default, Role::Any));
-            self.bind(&field.name.text, table);
+            self.bind(&field.name.text, field.name.span, table);
         }
         self.exprs(&inst.family.filters, Role::Any);
         for clause in &inst.clauses {
@@ -137,6 +169,7 @@ impl<'a> Resolver<'a> {
                     this.expr(name, Role::Any);
                     this.params(args.as_deref().unwrap_or_default());
                     this.tail(with, tail);
+                    this.note_operands(inst, with);
                 }),
                 Clause::Computes { result, condition } => {
                     self.exprs([result].into_iter().chain(condition), Role::Variable)
@@ -192,15 +225,18 @@ impl<'a> Resolver<'a> {
                 self.expr(value, Role::Operand);
                 continue;
             };
-            value.pointer_space().iter().for_each(|space| self.bind(space, None));
+            if let (Some(space), ExprKind::Call(call)) = (value.pointer_space(), &value.kind) {
+                let known = self.variable(space).map(|variable| variable.declared);
+                self.bind(space, known.unwrap_or(call.args[0].value.span), None);
+            }
             self.expr(value, Role::Type);
-            self.bind(&name.text, None);
+            self.bind(&name.text, name.span, None);
         }
     }
 
     fn annotation(&mut self, ty: &Expr) {
         match ty.as_type_variable() {
-            Some(name) if self.variable(name).is_none() => self.bind(name, None),
+            Some(name) if self.variable(name).is_none() => self.bind(name, ty.span, None),
             _ => self.expr(ty, Role::Type),
         }
     }
@@ -208,7 +244,9 @@ impl<'a> Resolver<'a> {
     /// Binds the new names in a pattern.
     fn pattern(&mut self, pattern: &Expr, is_root: bool) {
         match &pattern.kind {
-            ExprKind::Name(name) if self.variable(name).is_none() => self.bind(name, None),
+            ExprKind::Name(name) if self.variable(name).is_none() => {
+                self.bind(name, pattern.span, None)
+            }
             ExprKind::Marked(_, inner) => self.pattern(inner, false),
             ExprKind::Call(call)
                 if is_root || self.declarations.item(&call.callee.text).is_none() =>
@@ -228,7 +266,7 @@ impl<'a> Resolver<'a> {
                     match name {
                         Some(name) => {
                             self.annotation(value);
-                            self.bind(&name.text, None);
+                            self.bind(&name.text, name.span, None);
                         }
                         None => self.pattern(value, false),
                     }

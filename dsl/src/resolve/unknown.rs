@@ -2,7 +2,7 @@
 
 use ptx_isel_tables::{Op, Type};
 
-use super::Resolver;
+use super::{Meaning, Resolver};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::eval::{builtin_functions, builtin_value};
 use crate::source::Span;
@@ -21,6 +21,8 @@ pub enum Role {
 
 impl Resolver<'_> {
     pub(super) fn name(&mut self, name: &str, span: Span, role: Role) {
+        let otherwise = if builtin_value(name).is_some() { Meaning::BuiltIn } else { Meaning::Row };
+        self.note(name, span, otherwise);
         let declarations = self.declarations;
         let can_be_row = match role {
             Role::Table | Role::Predicate => false,
@@ -87,6 +89,7 @@ impl Resolver<'_> {
     /// What a call names. In a pattern that can only be an operation.
     pub(super) fn callee(&mut self, callee: &Ident, in_pattern: bool) {
         let (name, declarations) = (&*callee.text, self.declarations);
+        self.note(name, callee.span, Meaning::BuiltIn);
         let is_function = || builtin_functions().any(|function| function == name);
         if self.variable(name).is_some()
             || Op::from_name(name).is_some_and(|op| !op.is_internal())

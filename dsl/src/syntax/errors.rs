@@ -1,11 +1,14 @@
 //! Syntax errors: what to say, and where to go on.
 
+use std::ops::Range;
+
+use pest::Parser as _;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{Ident, Item, Lowering, Token};
+use super::{Grammar, Ident, Item, Lowering, Token};
 use crate::diagnostic::{Diagnostic, either, nearest};
 
-const ITEM_KEYWORDS: [&str; 12] = [
+pub const ITEM_KEYWORDS: [&str; 12] = [
     "inst",
     "pattern",
     "combine",
@@ -20,11 +23,16 @@ const ITEM_KEYWORDS: [&str; 12] = [
     "include",
 ];
 
-fn is_word(c: char) -> bool {
+const EXPRESSION: &str = "an expression";
+
+/// Each error after the first in an item costs another parse of it.
+const MAX_ERRORS_IN_ITEM: usize = 8;
+
+pub fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn first_word(text: &str) -> &str {
+pub fn first_word(text: &str) -> &str {
     text.split(|c| !is_word(c)).next().unwrap_or_default()
 }
 
@@ -56,19 +64,84 @@ pub(super) fn code_end(text: &str) -> usize {
     }
 }
 
+fn position(error: &Error<Token>) -> usize {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    at
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// The lines after the one that `at` is in, as offsets.
+fn later_lines(text: &str, at: usize) -> impl Iterator<Item = usize> {
+    text[at..].match_indices('\n').map(move |(newline, _)| at + newline + 1)
+}
+
+/// Where the item after the one at `start` begins: at a keyword that is indented no further.
+fn next_item(text: &str, start: usize) -> usize {
+    let depth = indentation(&text[line_start(text, start)..]);
+    let begins_item = |&line: &usize| {
+        let indent = indentation(&text[line..]);
+        indent <= depth && keyword_meant(first_word(&text[line + indent..])).is_some()
+    };
+    later_lines(text, start).find(begins_item).unwrap_or(text.len())
+}
+
+/// The lines of the clause, row or statement at `at`, judging by indentation. `None` unless the
+/// item is likely to be well formed without them.
+fn statement_at(item: &str, at: usize) -> Option<Range<usize>> {
+    let mut start = line_start(item, at);
+    while !item[..code_end(&item[..start])].ends_with([';', '{']) {
+        start = line_start(item, start.checked_sub(1)?);
+    }
+    let depth = indentation(&item[start..]);
+    let is_next = |&line: &usize| {
+        let indent = indentation(&item[line..]);
+        indent < depth || indent == depth && !item[line + indent..].starts_with([')', ']', '}'])
+    };
+    let end = later_lines(item, at).find(is_next)?;
+    let count = |brace| item[start..end].matches(brace).count();
+    (depth > 0 && count('{') == count('}')).then_some(start..end)
+}
+
 impl Lowering {
-    /// Reports an error in the item that `text` begins with, and gives the item's length.
-    pub(super) fn recover(&mut self, text: &str, error: &Error<Token>) -> usize {
+    /// Reports the errors in the item that `text` begins with, and gives the item's length.
+    pub(super) fn recover(
+        &self,
+        text: &str,
+        error: &Error<Token>,
+        errors: &mut Vec<Diagnostic>,
+    ) -> usize {
         let start = trivia(text);
-        let keyword = first_word(&text[start..]);
-        self.error = Some(if ITEM_KEYWORDS.contains(&keyword) || keyword.is_empty() {
-            self.explain(text, start, error)
-        } else {
+        let (keyword, len) = (first_word(&text[start..]), next_item(text, start));
+        if !ITEM_KEYWORDS.contains(&keyword) && !keyword.is_empty() {
             let span = self.range(start, start + keyword.len());
-            Diagnostic::unknown(span, "unknown kind of declaration", keyword, ITEM_KEYWORDS)
-        });
-        let mut lines = text[start..].match_indices('\n').map(|(at, _)| start + at + 1);
-        lines.find(|&line| keyword_meant(first_word(&text[line..])).is_some()).unwrap_or(text.len())
+            let what = "unknown kind of declaration";
+            errors.push(Diagnostic::unknown(span, what, keyword, ITEM_KEYWORDS));
+            return len;
+        }
+        // An item that lacks its `}` would otherwise fail somewhere inside the next one.
+        let mut item = text[..len].to_owned();
+        let alone = (position(error) > len).then(|| Grammar::parse(Token::item, &item).err());
+        let mut error = alone.flatten().unwrap_or_else(|| error.clone());
+        for _ in 0..MAX_ERRORS_IN_ITEM {
+            let found = self.explain(text, start, len, &error);
+            let at = found.span().map_or(start, |span| span.start as usize - self.offset);
+            errors.push(found);
+            let is_inside = at < code_end(&item);
+            let Some(lines) = is_inside.then(|| statement_at(&item, at)).flatten() else { break };
+            item.replace_range(lines.clone(), &format!("{}\n", " ".repeat(lines.len() - 1)));
+            match Grammar::parse(Token::item, &item) {
+                Err(next) if (lines.end..len).contains(&position(&next)) => error = next,
+                _ => break,
+            }
+        }
+        len
     }
 
     /// What can be saved of an item with an error: the names that it seems to declare.
@@ -86,9 +159,9 @@ impl Lowering {
         (!name.text.is_empty()).then_some(Item::Broken { name, rows })
     }
 
-    fn explain(&self, text: &str, start: usize, error: &Error<Token>) -> Diagnostic {
-        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        let at = at.max(start);
+    /// The item is `text[start..end]`.
+    fn explain(&self, text: &str, start: usize, end: usize, error: &Error<Token>) -> Diagnostic {
+        let at = position(error).max(start);
         // pest has no other error of its own than that it is running out of stack.
         let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
             let keyword = self.range(start, start + first_word(&text[start..]).len());
@@ -100,6 +173,10 @@ impl Lowering {
                 expected.push(description);
             }
         }
+        if expected.contains(&EXPRESSION) {
+            let kinds = [Token::name, Token::decimal, Token::string].map(describe);
+            expected.retain(|&one| !kinds.contains(&Some(one)));
+        }
         let token = match (first_word(&text[at..]), text[at..].chars().next()) {
             ("", Some(c)) => &text[at..at + c.len_utf8()],
             (word, _) => word,
@@ -109,13 +186,14 @@ impl Lowering {
             "\n" | "\r" => "the end of the line".to_owned(),
             token => format!("`{token}`"),
         };
-        // A missing semicolon belongs to the line that lacks it, not to the one after.
+        // A missing `;` or `}` belongs to the line that lacks it, not to the one after.
         let before = code_end(&text[..at]);
-        if expected.contains(&"`;`") && (token.is_empty() || text[before..at].contains('\n')) {
-            return Diagnostic::new(
-                self.range(before, before),
-                format!("expected `;` before {found}"),
-            );
+        let is_late = token.is_empty() || text[before..at].contains('\n');
+        for (mark, is_missing) in [("`;`", is_late), ("`}`", is_late && at == end)] {
+            if is_missing && expected.contains(&mark) {
+                let message = format!("expected {mark} before {found}");
+                return Diagnostic::new(self.range(before, before), message);
+            }
         }
         let message = match expected.is_empty() {
             true => format!("unexpected {found}"),
@@ -140,7 +218,7 @@ fn describe(token: Token) -> Option<&'static str> {
         end_quote => "a closing quote",
         name | field | entry | binding | row => "a name",
         fields => "a list of operands",
-        expr | unary | primary | reference | integer | sum | arg | alternative => "an expression",
+        expr | unary | primary | reference | integer | sum | arg | alternative => EXPRESSION,
         decimal => "a version such as `6.2`",
         template | string | path => "a string",
         dotted | name_text => "an intrinsic's name",

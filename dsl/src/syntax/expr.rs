@@ -37,6 +37,11 @@ fn operator(text: &str) -> (Infix, u8) {
     }
 }
 
+/// How tightly an infix operator binds.
+pub fn binding_power(text: &str) -> u8 {
+    operator(text).1
+}
+
 impl Lowering {
     pub(super) fn rest(&mut self, parts: &mut Children<'_>) -> Vec<Expr> {
         std::iter::from_fn(|| parts.next().map(|pair| self.expr(pair))).collect()

@@ -1,6 +1,7 @@
 //! From text to a syntax tree.
 
 mod ast;
+mod concrete;
 mod errors;
 mod expr;
 mod item;
@@ -8,7 +9,11 @@ mod item;
 use pest::Parser as _;
 
 pub use ast::*;
-use grammar::{Grammar, Rule as Token};
+pub use concrete::{Node, parse_concrete};
+pub use errors::{ITEM_KEYWORDS, first_word, is_word};
+pub use expr::binding_power;
+use grammar::Grammar;
+pub use grammar::Rule as Token;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -32,7 +37,8 @@ struct Lowering {
     error: Option<Diagnostic>,
 }
 
-/// Parses a file. After an error it goes on at the next line that begins an item.
+/// Parses a file. After an error it goes on at the next clause, row or statement if it can, and
+/// otherwise at the next line that begins an item.
 pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
     let mut lowering = Lowering { file, offset: 0, depth: 0, error: None };
     let mut items = Vec::new();
@@ -43,9 +49,10 @@ pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
                 (pair.as_span().end(), Some(lowering.item(pair)))
             }
             Ok(_) => return items,
-            Err(error) => (lowering.recover(rest, &error), None),
+            Err(error) => (lowering.recover(rest, &error, errors), None),
         };
-        items.extend(if lowering.error.is_none() { item } else { lowering.salvage(&rest[..len]) });
+        let item = item.filter(|_| lowering.error.is_none());
+        items.extend(item.or_else(|| lowering.salvage(&rest[..len])));
         errors.extend(lowering.error.take());
         lowering.offset += len;
     }

@@ -1,15 +1,19 @@
 //! Compiles small descriptions, each with targets of its own, and looks at what comes out.
 
+mod editor;
 mod features;
+mod format;
 mod limits;
+mod recovery;
 mod reference;
 mod text;
 mod tree;
+mod warnings;
 
 use std::io;
 use std::path::Path;
 
-use ptx_isel_dsl::{Description, Diagnostics, Root};
+use ptx_isel_dsl::{Description, Diagnostics, Finding, Review, Root};
 
 const TARGETS: &str = "
 ptx 6.0, 7.0, 8.0;
@@ -19,13 +23,23 @@ target sm_90, sm_90a since 8.0;
 predicate hasSM80 = sm >= 80;
 ";
 
-/// Compiles `text` on top of [`TARGETS`].
-fn compile(text: &str) -> Result<Description, Diagnostics> {
+/// Gives `work` the file `test.isa`, which has `text`, on top of [`TARGETS`].
+fn with_roots<T>(text: &str, work: fn(Root<'_>, Option<Root<'_>>) -> T) -> T {
     let read = |path: &Path| -> io::Result<String> {
         Ok(if path.ends_with("targets.isa") { TARGETS } else { text }.to_owned())
     };
     let root = |path| Root { path: Path::new(path), read: &read };
-    Description::compile(root("test.isa"), Some(root("targets.isa")))
+    work(root("test.isa"), Some(root("targets.isa")))
+}
+
+fn compile(text: &str) -> Result<Description, Diagnostics> {
+    with_roots(text, Description::compile)
+}
+
+/// The line and the message of each error or warning.
+fn findings(text: &str) -> Vec<String> {
+    let brief = |one: Finding| format!("{}: {}", one.place.unwrap().start.line + 1, one.message);
+    with_roots(text, Review::of).findings.into_iter().map(brief).collect()
 }
 
 /// The first line of each error.
