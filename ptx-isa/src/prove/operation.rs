@@ -109,6 +109,10 @@ impl<'g> Machine<'g> {
             let (op, from, to) = (call.op.name(), types[0], call.to);
             return Err(Gap::IllTyped(format!("`{op}` cannot turn `{from}` into `{to}`")));
         }
+        if call.op == Op::Build {
+            let lanes = args[1..].iter().fold(args[0].poison, |lower, it| it.poison.concat(&lower));
+            return Ok(Value { poison: lanes, ..self.on_lane(call, call.to, args)? });
+        }
         if !call.op.is_lanewise() || !call.to.is_vector() {
             return self.on_lane(call, call.to, args);
         }
@@ -157,8 +161,8 @@ impl<'g> Machine<'g> {
         let any =
             args.iter().fold(self.graph.truth(false), |any, arg| any.or(&arg.poison.is(0).not()));
         match (op, args) {
-            // Poison is not followed from lane to lane, so each side is taken at its worst.
-            (Op::Build | Op::Extract | Op::Insert | Op::Bitcast, _) if self.is_left.get() => {
+            // These do not follow poison lane by lane, so each side is taken at its worst.
+            (Op::Extract | Op::Insert | Op::Bitcast, _) if self.is_left.get() => {
                 self.graph.truth(false)
             }
             (Op::Freeze, _) => self.graph.truth(false),
