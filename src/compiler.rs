@@ -1,120 +1,161 @@
-//! Hands the built-in tables to the reader and the runtime.
+//! Hands the tables to the readers and the runtime.
 
-use std::{fmt, io};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use ptx_isel_runtime::{InstructionSet, Library, Output};
+use ptx_isel_runtime::ir::{self, Bodies};
+use ptx_isel_runtime::{self as runtime, InstructionSet, Output};
 
-use crate::{Error, Firing, Options, ReadOptions, Sm, Tables, Version};
+use crate::extension::instruction_set;
+use crate::library::{Library, Reading};
+use crate::{Error, ErrorKind, Extension, Input, Options, Ptx, ReadOptions, Target, Version};
 
-/// An instruction set with options. It can compile any number of modules, on any threads.
+/// A target with options, extensions and libraries. It compiles any number of modules, and threads
+/// can share it.
+///
+/// ```
+/// use ptx_isel::{Compiler, Mode, Modes, Options};
+///
+/// let modes = Modes::default().with(Mode::Contract, true);
+/// let compiler =
+///     Compiler::new("sm_90a".parse()?).with_options(Options { modes, ..Options::default() });
+/// let ptx = compiler.compile(
+///     "define float @square_plus(float %x, float %y) {
+///         %square = fmul float %x, %x
+///         %sum = fadd float %square, %y
+///         ret float %sum
+///     }",
+/// )?;
+/// assert!(ptx.to_string().contains("fma.rn.f32"));
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Compiler<'a> {
-    isa: InstructionSet<'a>,
+pub struct Compiler {
+    target: Target,
     options: Options,
     reading: ReadOptions,
-    libraries: Vec<(&'a str, &'a [u8])>,
+    extensions: Vec<Extension>,
+    libraries: Vec<Arc<Library>>,
 }
 
-impl<'a> Compiler<'a> {
-    /// A compiler with the built-in description of PTX.
-    pub fn new(options: Options) -> Self {
-        let isa = InstructionSet::new(ptx_isel_builtin::TABLES);
-        Compiler { isa, options, reading: ReadOptions::default(), libraries: Vec::new() }
+impl Compiler {
+    /// An optimising compiler with the built-in description of PTX. Making one costs nothing.
+    pub fn new(target: Target) -> Compiler {
+        let (options, reading, extensions, libraries) = Default::default();
+        Compiler { target, options, reading, extensions, libraries }
     }
 
-    /// Adds the tables of an [`include_isa!`](crate::include_isa), whose rules are tried first.
+    /// Changes the target, and keeps all else.
     #[must_use]
-    pub fn with_extension(self, tables: Tables<'a>) -> Self {
-        Compiler { isa: self.isa.with(tables), ..self }
+    pub fn with_target(self, target: Target) -> Compiler {
+        Compiler { target, ..self }
     }
 
-    /// Links a module of LLVM IR, such as libdevice, into each that is compiled. Only what is used
-    /// is taken from it, and becomes internal. `name` is for errors.
+    /// Replaces the options.
     #[must_use]
-    pub fn with_library(mut self, name: &'a str, library: &'a [u8]) -> Self {
-        self.libraries.push((name, library));
-        self
+    pub fn with_options(self, options: Options) -> Compiler {
+        Compiler { options, ..self }
     }
 
     /// Sets how LLVM IR is read.
     #[must_use]
-    pub fn with_read_options(self, reading: ReadOptions) -> Self {
+    pub fn with_read_options(self, reading: ReadOptions) -> Compiler {
         Compiler { reading, ..self }
     }
 
-    /// The processors that the description knows, each with its first PTX version.
-    pub fn processors(&self) -> Vec<(Sm, Version)> {
-        self.isa.processors().into_iter().map(|processor| (processor.sm, processor.since)).collect()
+    /// Adds instructions, rules or targets. The rules of the newest extension are tried first.
+    #[must_use]
+    pub fn with_extension(mut self, extension: &Extension) -> Compiler {
+        self.extensions.push(extension.clone());
+        self.libraries.iter_mut().for_each(|library| *library = Arc::new(library.unread()));
+        self
     }
 
-    /// The PTX versions that the description knows.
+    /// Links LLVM text or bitcode, such as libdevice, into each module that is compiled. Only what
+    /// is used is taken from it, and becomes internal. `name` is for errors.
+    ///
+    /// The library is read when it is first needed, and not again.
+    ///
+    /// ```
+    /// use ptx_isel::Compiler;
+    ///
+    /// let library = "define i32 @answer() { ret i32 42 }";
+    /// let compiler = Compiler::new("sm_80".parse()?).with_library("answers", library.as_bytes());
+    /// let ptx = compiler.compile(
+    ///     "declare i32 @answer()
+    ///     define i32 @ask() { %it = call i32 @answer()  ret i32 %it }",
+    /// )?;
+    /// assert!(ptx.to_string().contains("42"));
+    /// # Ok::<(), ptx_isel::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_library(
+        mut self,
+        name: impl Into<String>,
+        library: impl Into<Cow<'static, [u8]>>,
+    ) -> Compiler {
+        self.libraries.push(Arc::new(Library::new(name.into(), library.into())));
+        self
+    }
+
+    /// The targets that it can compile for, each with its first PTX version.
+    pub fn targets(&self) -> Vec<(Target, Version)> {
+        let processors = instruction_set(&self.extensions).processors();
+        processors.into_iter().map(|processor| (Target(processor.sm), processor.since)).collect()
+    }
+
+    /// The PTX versions that it can write.
     pub fn versions(&self) -> Vec<Version> {
-        self.isa.versions()
+        instruction_set(&self.extensions).versions()
     }
 
-    /// Compiles a module of LLVM IR. [`Report`](crate::Report) shows an error in its input.
-    pub fn compile(&self, input: &[u8]) -> Result<Ptx, Error> {
+    /// Compiles LLVM text or bitcode. [`Report`](crate::Report) shows an error with its line.
+    pub fn compile<'a>(&self, input: impl Into<Input<'a>>) -> Result<Ptx, Error> {
+        self.compile_input(input.into())
+    }
+
+    fn compile_input(&self, input: Input<'_>) -> Result<Ptx, Error> {
+        let isa = &instruction_set(&self.extensions);
+        let output = match input {
+            Input::Llvm(input) => self.compile_llvm(input, isa),
+        };
+        output.map(Ptx).map_err(|error| Error::located(error, |offset| input.locate(offset)))
+    }
+
+    fn compile_llvm(&self, input: &[u8], isa: &InstructionSet<'_>) -> runtime::Result<Output> {
         if !self.options.run_passes.is_empty() {
-            return ptx_isel_runtime::replay(input, &self.isa, &self.options).map(Ptx);
+            return runtime::replay(input, isa, self.target.0, &self.options);
         }
+        let (module, bodies) = ptx_isel_llvm::read(input, isa, &self.read_options())
+            .map_err(|error| error.of_kind(ErrorKind::Invalid))?;
+        let libraries = self.libraries_for(&module)?;
+        let (module, bodies) = link(module, &*bodies, &libraries)?;
+        runtime::compile(module, &bodies, isa, self.target.0, &self.options)
+    }
+
+    fn read_options(&self) -> ReadOptions {
         let mut reading = self.reading.clone();
-        reading.reflect.insert(0, ("__CUDA_ARCH".into(), i64::from(self.options.sm.number()) * 10));
-        let (mut module, bodies) = ptx_isel_llvm::read(input, &self.isa, &reading)?;
+        reading.reflect.insert(0, ("__CUDA_ARCH".into(), i64::from(self.target.number()) * 10));
+        reading
+    }
 
-        // A library follows the module in what it reflects, and its own triple does not count.
+    /// A library follows the module in its pointers and in what it reflects, and its own triple
+    /// does not count.
+    fn libraries_for(&self, module: &ir::Module<'_>) -> runtime::Result<Vec<Arc<Reading>>> {
+        let mut reading = self.read_options();
         reading.reflect.splice(..0, module.reflect_flush.map(|flush| ("__CUDA_FTZ".into(), flush)));
-        reading.triple = Some("nvptx64".into());
-        let (mut modules, mut sources) = (Vec::new(), Vec::new());
-        for &(name, library) in &self.libraries {
-            let read = ptx_isel_llvm::read(library, &self.isa, &reading);
-            let (module, bodies) = read.map_err(|error| error.in_library(name))?;
-            modules.push((name, module));
-            sources.push(bodies);
-        }
-        let libraries = modules.into_iter().zip(&sources).map(|((name, module), bodies)| Library {
-            name,
-            module,
-            bodies: &**bodies,
-        });
-        let bodies = ptx_isel_runtime::link(&mut module, &*bodies, libraries.collect())?;
-        ptx_isel_runtime::compile(module, &bodies, &self.isa, &self.options).map(Ptx)
+        (reading.triple, reading.short_pointers) = (Some("nvptx64".into()), module.pointers.short);
+        self.libraries.iter().map(|library| library.read(&self.extensions, &reading)).collect()
     }
 }
 
-/// A compiled module.
-#[derive(Debug)]
-pub struct Ptx(Output);
-
-impl Ptx {
-    /// Writes the text, without first copying it into one piece.
-    pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
-        let mut pieces: Vec<_> = self.0.ptx.iter().map(|piece| io::IoSlice::new(piece)).collect();
-        let mut rest = &mut pieces[..];
-        while !rest.is_empty() {
-            match out.write_vectored(rest) {
-                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
-                Ok(written) => io::IoSlice::advance_slices(&mut rest, written),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
-        out.flush()
-    }
-
-    /// What [`Options::print_after`] asked for.
-    pub fn dumps(&self) -> &str {
-        &self.0.dumps
-    }
-
-    /// What [`Options::trace_rules`] asked for: each function's rules, in the order in which they
-    /// fired. [`TraceReport`](crate::TraceReport) shows them.
-    pub fn trace(&self) -> &[Firing] {
-        &self.0.trace
-    }
-}
-
-impl fmt::Display for Ptx {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.ptx.iter().try_for_each(|piece| f.write_str(&String::from_utf8_lossy(piece)))
-    }
+fn link<'a>(
+    mut module: ir::Module<'a>,
+    bodies: &'a dyn Bodies,
+    libraries: &'a [Arc<Reading>],
+) -> runtime::Result<(ir::Module<'a>, runtime::Linked<'a>)> {
+    let libraries = libraries.iter().map(|library| library.for_linking()).collect();
+    let bodies = runtime::link(&mut module, bodies, libraries)
+        .map_err(|error| error.of_kind(ErrorKind::Library))?;
+    Ok((module, bodies))
 }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use ptx_isel_llvm::is_bitcode;
 
-use crate::{Error, Firing};
+use crate::error::start_of_line;
+use crate::{Error, Firing, Location};
 
 /// How many characters of a long line are shown on either side of the error.
 const CONTEXT: usize = 100;
@@ -25,25 +26,23 @@ pub struct Report<'a> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Report { error, name, input } = self;
-        match error.offset().and_then(|offset| input.split_at_checked(offset as usize)) {
-            None => writeln!(f, "{name}: error: {error}")?,
-            Some((before, _)) if is_bitcode(input) => {
-                writeln!(f, "{name}: error: {error} at byte {}", before.len())?;
+        let message = error.message();
+        match error.location() {
+            None => writeln!(f, "{name}: error: {message}")?,
+            Some(Location::Caller(caller)) => writeln!(f, "{caller}: error: {message}")?,
+            Some(place @ Location::Bitcode { .. }) => {
+                writeln!(f, "{name}: error: {message} at {place}")?;
             }
-            Some((before, after)) => {
-                let is_newline = |byte: &u8| *byte == b'\n';
-                let line = 1 + before.iter().filter(|byte| is_newline(byte)).count();
-                let left =
-                    String::from_utf8_lossy(before.rsplit(is_newline).next().unwrap_or_default());
-                let right =
-                    String::from_utf8_lossy(after.split(is_newline).next().unwrap_or_default());
-                let left = left.trim_start_matches('\u{FEFF}');
-                let column = 1 + left.chars().count();
+            Some(Location::Text { line, column, offset }) => {
+                let (before, after) = input.split_at_checked(offset as usize).unwrap_or_default();
+                let right = after.split(|&byte| byte == b'\n').next().unwrap_or_default();
+                let (left, right) = (start_of_line(before), String::from_utf8_lossy(right));
+                let column = column as usize;
                 let printable = |c: char| if c.is_control() { ' ' } else { c };
                 let left: String =
                     left.chars().skip(column.saturating_sub(CONTEXT)).map(printable).collect();
                 let right: String = right.chars().take(CONTEXT).map(printable).collect();
-                writeln!(f, "{name}:{line}:{column}: error: {error}")?;
+                writeln!(f, "{name}:{line}:{column}: error: {message}")?;
                 writeln!(f, "{left}{}\n{}^", right.trim_end(), " ".repeat(left.chars().count()))?;
             }
         }

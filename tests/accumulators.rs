@@ -1,6 +1,6 @@
 //! Nothing but `wgmma` touches an accumulator in flight, however the module is compiled.
 
-use ptx_isel::{Compiler, Options, Sm};
+use ptx_isel::{Compiler, Options};
 
 /// A loop that may be skipped, with an optional product. `ACC` is the accumulator's type.
 const KERNEL: &str = r#"
@@ -75,8 +75,9 @@ fn check(accumulator: &str, product: impl Fn(&str, &str) -> String) {
         [true, false].into_iter().flat_map(|on| [(on, "NoDebug"), (on, "FullDebug")])
     {
         let module = [&kernel, &*include_str!("debug_info/unit.ll").replace("FullDebug", kind)];
-        let options = Options { optimize, ..Options::new(Sm::from_name("sm_90a").unwrap()) };
-        let ptx = Compiler::new(options).compile(module.concat().as_bytes()).unwrap().to_string();
+        let options = Options { optimize, ..Options::default() };
+        let compiler = Compiler::new("sm_90a".parse().unwrap()).with_options(options);
+        let ptx = compiler.compile(&module.concat()).unwrap().to_string();
         let in_flight = (ptx.lines().skip_while(|line| !line.contains("wgmma.fence")))
             .take_while(|line| !line.contains("wgmma.wait_group"));
         let (products, others): (Vec<_>, Vec<_>) =

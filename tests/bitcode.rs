@@ -1,6 +1,6 @@
 //! The bitcode reader, on files that `llvm-as < NAME.ll > NAME.VERSION.bc` made.
 
-use ptx_isel::{Compiler, Error, Options, Report, Sm};
+use ptx_isel::{Compiler, Error, Report};
 
 /// The name, the text and the bitcode.
 macro_rules! fixture {
@@ -21,8 +21,8 @@ const FIXTURES: &[(&str, &[u8], &[u8])] = &[
     fixture!("instructions", "22"),
 ];
 
-fn compiler() -> Compiler<'static> {
-    Compiler::new(Options::new(Sm::from_name("sm_90").unwrap()))
+fn compiler() -> Compiler {
+    Compiler::new("sm_90".parse().unwrap())
 }
 
 fn compile(input: &[u8]) -> Result<String, Error> {

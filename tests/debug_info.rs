@@ -5,7 +5,7 @@ mod dwarf;
 mod support;
 
 use libtest_mimic::{Arguments, Trial};
-use ptx_isel::{Compiler, Error, Options, Sm, Version};
+use ptx_isel::{Compiler, Error, Options, Version};
 
 const UNIT: &str = include_str!("debug_info/unit.ll");
 const LOCALS: &str = include_str!("debug_info/locals.ll");
@@ -54,8 +54,8 @@ fn main() {
 }
 
 fn compile_with(input: &str, kind: &str, version: u32, threads: usize) -> Result<String, Error> {
-    let options = Options::new(Sm::from_name("sm_52").unwrap());
-    let compiler = Compiler::new(Options { ptx: Some(Version(version)), threads, ..options });
+    let options = Options { ptx: Some(Version(version)), threads, ..Options::default() };
+    let compiler = Compiler::new("sm_52".parse()?).with_options(options);
     let module = [input, &UNIT.replace("FullDebug", kind)].concat();
     Ok(compiler.compile(module.as_bytes())?.to_string())
 }

@@ -1,12 +1,12 @@
 //! A second table, layered on the built-in one.
 
-use ptx_isel::{Compiler, Error, Options, Sm, Tables, TraceReport, include_isa};
+use ptx_isel::{Compiler, Error, Options, TraceReport, include_isa};
 
-static LAYER: Tables<'static> = include_isa!("extension/layer.isa");
+include_isa!("extension/layer.isa");
 
 fn compile(sm: &str, layered: bool, body: &str) -> Result<String, Error> {
-    let compiler = Compiler::new(Options::new(Sm::from_name(sm).unwrap()));
-    let compiler = if layered { compiler.with_extension(LAYER) } else { compiler };
+    let compiler = Compiler::new(sm.parse()?);
+    let compiler = if layered { compiler.with_extension(&EXTENSION) } else { compiler };
     let ir = format!(
         "declare i32 @future.teleport(i32)\ndefine i32 @f(i32 %x) {{\n{body}\nret i32 %y\n}}"
     );
@@ -45,8 +45,9 @@ fn an_intrinsic_falls_back_to_the_older_layer() {
 fn the_trace_says_which_rule_fired_where() {
     let ir = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 3\n  ret i32 %y\n}";
     let compile = |trace_rules| {
-        let options = Options { trace_rules, ..Options::new(Sm::from_name("sm_80").unwrap()) };
-        Compiler::new(options).with_extension(LAYER).compile(ir.as_bytes()).unwrap()
+        let options = Options { trace_rules, ..Options::default() };
+        let compiler = Compiler::new("sm_80".parse().unwrap()).with_options(options);
+        compiler.with_extension(&EXTENSION).compile(ir.as_bytes()).unwrap()
     };
     let (plain, traced) = (compile(false), compile(true));
     assert_eq!(plain.trace(), []);

@@ -7,6 +7,7 @@ use std::io;
 use std::path::Path;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use ptx_isel::Extension;
 use ptx_isel_dsl::{Description, Root};
 use ptx_isel_fuzz::{compile, compiler, mutate};
 use ptx_isel_tables::layout::{ArgType, Intrinsic, Param};
@@ -48,7 +49,7 @@ fuzz_target!(|input: &[u8]| {
 fn use_tables(description: &Description, input: &[u8]) {
     let bytes = description.tables();
     let tables = Tables::from_bytes(&bytes);
-    let compiler = compiler(input).with_extension(tables);
+    let compiler = compiler(input).with_extension(&Extension::__from_tables(bytes.clone().into()));
     compile(&compiler, OPERATIONS);
     let intrinsics = tables.iter(tables.header().intrinsics).flat_map(|bucket| tables.iter(bucket));
     for intrinsic in intrinsics.take(MOST_INTRINSICS).map(|intrinsic| tables.get(intrinsic)) {

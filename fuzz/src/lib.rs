@@ -2,27 +2,27 @@
 
 mod words;
 
-use ptx_isel::{Compiler, Error, Mode, Options, Pass, Ptx, ReadOptions, Report, Sm};
+use ptx_isel::{Compiler, Error, Mode, Options, Pass, Ptx, ReadOptions, Report};
 
 pub use words::mutate;
 
 const PROCESSORS: [&str; 5] = ["sm_100a", "sm_35", "sm_90a", "sm_61", "sm_80"];
 
 /// The options come from the input's length, so that any module is a seed as it is.
-pub fn compiler<'a>(input: &[u8]) -> Compiler<'a> {
+pub fn compiler(input: &[u8]) -> Compiler {
     let one_in = |period| input.len().is_multiple_of(period);
-    let sm = Sm::from_name(PROCESSORS[input.len() % PROCESSORS.len()]).unwrap();
-    let mut options = Options { optimize: !one_in(3), ..Options::new(sm) };
+    let target = PROCESSORS[input.len() % PROCESSORS.len()].parse().unwrap();
+    let mut options = Options { optimize: !one_in(3), ..Options::default() };
     options.modes = options.modes.with(Mode::Contract, one_in(2)).with(Mode::FlushF32, one_in(7));
     if one_in(13) {
         options.print_after = Pass::ALL.to_vec();
     }
     let reading = ReadOptions { short_pointers: one_in(11), ..ReadOptions::default() };
-    Compiler::new(options).with_read_options(reading)
+    Compiler::new(target).with_options(options).with_read_options(reading)
 }
 
 /// Compiles a module. It must give PTX, or an error that says where the input is at fault.
-pub fn compile(compiler: &Compiler<'_>, input: &[u8]) {
+pub fn compile(compiler: &Compiler, input: &[u8]) {
     match compiler.compile(input) {
         Ok(ptx) => check_output(&ptx),
         Err(error) => check_error(&error, input),

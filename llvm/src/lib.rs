@@ -29,8 +29,8 @@ use ptx_isel_runtime::{Error, InstructionSet, Result};
 
 pub use bitcode::is_bitcode;
 
-/// What the reader must know about the target.
-#[derive(Clone, Debug, Default)]
+/// What a reader of LLVM IR must know about the target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     /// Pointers to shared, constant and local memory have 32 bits.
     pub short_pointers: bool,
@@ -45,9 +45,9 @@ pub struct ReadOptions {
 /// The input's first bytes say whether it is bitcode or text.
 pub fn read<'a>(
     input: &'a [u8],
-    isa: &'a InstructionSet<'a>,
+    isa: &InstructionSet<'a>,
     options: &ReadOptions,
-) -> Result<(Module<'a>, Box<dyn Bodies + 'a>)> {
+) -> Result<(Module<'a>, Box<dyn Bodies + Send + 'a>)> {
     if input.len() > limits::MAX_INPUT_BYTES {
         return Err(Error::new("the input must be smaller than 4 GiB").at(0));
     }

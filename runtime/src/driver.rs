@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
-use ptx_isel_tables::{Handle, Mode, Target};
+use ptx_isel_tables::{Handle, Mode, Sm, Target};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Unit};
@@ -15,7 +15,7 @@ use crate::isa::Rules;
 use crate::lower::{self, Body, Definition};
 use crate::pipeline::{self, Code};
 use crate::print::{self, Chunk, Names};
-use crate::{Error, Firing, InstructionSet, Options, Result};
+use crate::{Error, ErrorKind, Firing, InstructionSet, Options, Result};
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
@@ -34,9 +34,10 @@ pub fn compile(
     mut module: Module<'_>,
     bodies: &dyn Bodies,
     isa: &InstructionSet<'_>,
+    sm: Sm,
     options: &Options,
 ) -> Result<Output> {
-    let mut target = isa.target(options)?;
+    let mut target = isa.target(sm, options)?;
     let definitions = lower::definitions(&mut module)?;
     let variables = &lower::order_variables(&mut module);
     let (module, names) = (&module, &Names::new(&module));
@@ -161,7 +162,10 @@ impl Worker<'_> {
         let func = &mut self.code.func;
         func.clear();
         match definition.body {
-            Body::Of(function) => self.reader.read(function, func)?,
+            Body::Of(function) => self
+                .reader
+                .read(function, func)
+                .map_err(|error| error.of_kind(ErrorKind::Invalid))?,
             Body::Startup(startup) => startup.build(func),
         }
 

@@ -12,10 +12,25 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    kind: Option<ErrorKind>,
     message: String,
     help: Option<String>,
     offset: Option<u32>,
     remedy: Option<Remedy>,
+}
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The target or the PTX version is unknown, or the two do not go together.
+    Target,
+    /// The input is malformed: LLVM IR that cannot be read, or a misuse of the builder.
+    Invalid,
+    /// The input asks for something that PTX lacks, on this target or on any.
+    Unsupported,
+    /// A library cannot be read, or does not fit the module.
+    Library,
 }
 
 /// A change to the target of a whole module, after which an error would not occur.
@@ -30,13 +45,20 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Details { message, help: None, offset: None, remedy: None }))
+        Error(Box::new(Details { kind: None, message, help: None, offset: None, remedy: None }))
     }
 
     /// Sets the byte offset of the cause in the input, unless a more exact one is known.
     #[must_use]
     pub fn at(mut self, offset: u32) -> Error {
         self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Sets the kind, unless it is known already.
+    #[must_use]
+    pub fn of_kind(mut self, kind: ErrorKind) -> Error {
+        self.0.kind.get_or_insert(kind);
         self
     }
 
@@ -52,7 +74,7 @@ impl Error {
         let place =
             self.0.offset.take().map_or(String::new(), |offset| format!(" at byte {offset}"));
         self.0.message = format!("in `{name}`{place}: {}", self.0.message);
-        self
+        self.of_kind(ErrorKind::Library)
     }
 
     /// Names the function instead of a place, since a library's code keeps no offsets.
@@ -68,6 +90,10 @@ impl Error {
     pub(crate) fn solved_by(mut self, remedy: Remedy) -> Error {
         self.0.remedy = Some(remedy);
         self
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind.unwrap_or(ErrorKind::Unsupported)
     }
 
     pub fn message(&self) -> &str {

@@ -18,7 +18,7 @@ mod replay;
 mod select;
 
 pub use driver::{Output, compile};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use isa::{Firing, InstructionSet, IntrinsicId, Overload};
 pub use link::{Library, Linked, link};
 pub use options::Options;

@@ -1,5 +1,7 @@
 //! Runs chosen passes on machine code that was printed, or written by hand.
 
+use ptx_isel_tables::Sm;
+
 use crate::context::{Context, Unit};
 use crate::ir::FunctionDecl;
 use crate::isa::Rules;
@@ -8,13 +10,13 @@ use crate::print::Names;
 use crate::{Error, InstructionSet, Options, Output, Pass, Result, machine};
 
 /// Gives the machine code after [`Options::run_passes`], in the format that it reads.
-pub fn replay(input: &[u8], isa: &InstructionSet<'_>, options: &Options) -> Result<Output> {
+pub fn replay(input: &[u8], isa: &InstructionSet<'_>, sm: Sm, options: &Options) -> Result<Output> {
     if let Some(pass) = options.run_passes.iter().find(|pass| !pass.takes_machine_code()) {
         return Err(Error::new(format!("the pass `{}` does not take machine code", pass.name())));
     }
     let text = str::from_utf8(input)
         .map_err(|error| Error::new("this is not UTF-8").at(error.valid_up_to() as u32))?;
-    let target = isa.target(options)?;
+    let target = isa.target(sm, options)?;
     let rules = &Rules::new(isa, target);
     let (module, functions) = machine::read(rules, text)?;
     let (module, names, decl) = (&module, &Names::new(&module), &FunctionDecl::default());

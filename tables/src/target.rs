@@ -30,6 +30,11 @@ pub struct Sm(u32);
 word_newtype!(Version, Sm, Modes);
 
 impl Sm {
+    /// The processor without a suffix.
+    pub fn plain(number: u16) -> Sm {
+        Sm(u32::from(number) << 2)
+    }
+
     pub fn from_name(name: &str) -> Option<Sm> {
         let rest = name.strip_prefix("sm_")?;
         let digits = rest.trim_end_matches(['a', 'f']);

@@ -42,7 +42,7 @@ pub fn seeds(usual: Range<u64>) -> Range<u64> {
 pub fn assemble(ptxas: &Path, ptx: &str) -> Result<(), String> {
     let target = ptx.lines().find_map(|line| line.strip_prefix(".target ")).ok_or("no .target")?;
     let target = target.split(',').next().unwrap_or_default();
-    let is_old = ptx_isel::Sm::from_name(target).is_some_and(|sm| sm.number() < 50);
+    let is_old = target.parse::<ptx_isel::Target>().is_ok_and(|sm| sm.number() < 50);
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
     fs::write(folder.path().join("in.ptx"), ptx).map_err(|error| error.to_string())?;
     let output = Command::new(ptxas)

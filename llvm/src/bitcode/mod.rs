@@ -95,7 +95,7 @@ impl Header {
 
 pub fn read<'a>(
     input: &'a [u8],
-    isa: &'a InstructionSet<'a>,
+    isa: &InstructionSet<'a>,
     options: &ReadOptions,
 ) -> Result<(Module<'a>, Source<'a>)> {
     let layout = Layout::new(input).map_err(|error| error.at(0))?;
@@ -105,7 +105,7 @@ pub fn read<'a>(
 
 fn read_module<'a>(
     layout: Layout<'a>,
-    isa: &'a InstructionSet<'a>,
+    isa: &InstructionSet<'a>,
     options: &ReadOptions,
 ) -> Result<(Module<'a>, Source<'a>)> {
     let Header { has_string_table, triple, inline_asm, stack_space } = Header::new(&layout)?;

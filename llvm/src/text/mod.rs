@@ -83,7 +83,7 @@ pub struct Source<'a> {
 
 pub fn read<'a>(
     input: &'a [u8],
-    isa: &'a InstructionSet<'a>,
+    isa: &InstructionSet<'a>,
     options: &ReadOptions,
 ) -> Result<(Module<'a>, Source<'a>)> {
     let mut index = Index::new(input)?;

@@ -66,7 +66,7 @@ impl Entity<'_> {
 
 /// What function bodies need to know of their module.
 pub struct Context<'a> {
-    pub(super) isa: &'a InstructionSet<'a>,
+    pub(super) isa: InstructionSet<'a>,
     entities: Vec<Entity<'a>>,
     /// For each global, what it is another name for, or itself.
     targets: Vec<GlobalId>,
@@ -123,7 +123,7 @@ pub fn translate<'a>(
     mut entities: Vec<Entity<'a>>,
     types: &Types,
     metadata: &dyn Metadata<'a>,
-    isa: &'a InstructionSet<'a>,
+    isa: &InstructionSet<'a>,
     options: &ReadOptions,
 ) -> Result<(Module<'a>, Context<'a>)> {
     for entity in &mut entities {
@@ -139,7 +139,7 @@ pub fn translate<'a>(
     let reflect = reflect.into_iter().chain(options.reflect.iter().cloned()).collect();
     let (units, debug, files) = Units::read(&entities, metadata)?;
     let targets = resolve_aliases(&entities)?;
-    let context = Context { isa, entities, targets, units, reflect };
+    let context = Context { isa: isa.clone(), entities, targets, units, reflect };
 
     let mut module = Module {
         pointers: types.pointers,

@@ -4,7 +4,7 @@ use ptx_isel_tables::{Family, Op, Slot, Type};
 
 use super::cfg::{Dominators, Predecessors};
 use super::{Block, Function, Value};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Checks the shape of blocks, the types of operands, and that definitions dominate their uses.
 /// The blocks must be sorted.
@@ -58,7 +58,7 @@ fn verify_dominance(func: &Function) -> Result<()> {
                 return Ok(());
             }
             let message = "an operand is not defined on every path to this instruction";
-            Err(Error::new(message).at(func[user].origin.offset))
+            Err(Error::new(message).of_kind(ErrorKind::Invalid).at(func[user].origin.offset))
         };
         for param in func.params(block) {
             home[param.index()] = Some(block);

@@ -7,13 +7,13 @@ mod matcher;
 mod trace;
 
 use ptx_isel_tables::layout::Processor;
-use ptx_isel_tables::{Tables, Target, Version};
+use ptx_isel_tables::{Sm, Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
 pub(crate) use matcher::{FormId, Layer, Match, Rules, Subject};
 pub use trace::Firing;
 
-use crate::{Error, Options, Result};
+use crate::{Error, ErrorKind, Options, Result};
 
 #[derive(Clone, Debug)]
 pub struct InstructionSet<'a> {
@@ -52,18 +52,18 @@ impl<'a> InstructionSet<'a> {
     }
 
     /// The target that some options ask for, at the lowest version if they name none.
-    pub(crate) fn target(&self, options: &Options) -> Result<Target> {
-        let sm = options.sm;
+    pub(crate) fn target(&self, sm: Sm, options: &Options) -> Result<Target> {
+        let refuse = |message: String| Error::new(message).of_kind(ErrorKind::Target);
         let mut processors = self.layers.iter().rev().flat_map(|t| t.iter(t.header().processors));
         let Some(Processor { since, .. }) = processors.find(|processor| processor.sm == sm) else {
-            return Err(Error::new(format!("unknown processor `{sm}`")));
+            return Err(refuse(format!("unknown processor `{sm}`")));
         };
         let ptx = options.ptx.unwrap_or(since);
         if !self.layers.iter().any(|t| t.iter(t.header().versions).any(|known| known == ptx)) {
-            return Err(Error::new(format!("unknown PTX version {ptx}")));
+            return Err(refuse(format!("unknown PTX version {ptx}")));
         }
         if ptx < since {
-            return Err(Error::new(format!("PTX {ptx} does not know {sm}"))
+            return Err(refuse(format!("PTX {ptx} does not know {sm}"))
                 .with_help(format!("pass -mattr=+ptx{} or later, or no version at all", since.0)));
         }
         Ok(Target { sm, ptx, modes: options.modes })

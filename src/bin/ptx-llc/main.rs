@@ -42,14 +42,12 @@ fn compile(job: &settings::Job) -> Result<(), String> {
     };
     let unreadable = |name: &str, error| format!("ptx-llc: error: cannot read `{name}`: {error}\n");
     let input = input.map_err(|error| unreadable(&name, error))?;
-    let mut libraries = Vec::new();
+    let mut compiler = job.compiler.clone();
     for path in &job.libraries {
         let name = path.to_string_lossy();
-        libraries.push((fs::read(path).map_err(|error| unreadable(&name, error))?, name));
+        let library = fs::read(path).map_err(|error| unreadable(&name, error))?;
+        compiler = compiler.with_library(name, library);
     }
-    let compiler = libraries.iter().fold(job.compiler.clone(), |compiler, (library, name)| {
-        compiler.with_library(name, library)
-    });
     let ptx = compiler.compile(&input);
     let ptx =
         ptx.map_err(|error| Report { error: &error, name: &name, input: &input }.to_string())?;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ptx_isel::{Compiler, Mode, Modes, Options, Pass, ReadOptions, Sm, Version};
+use ptx_isel::{Compiler, Mode, Modes, Options, Pass, ReadOptions, Target, Version};
 
 use crate::flags::{self, suggestion};
 use crate::output::Output;
@@ -45,7 +45,7 @@ pub enum Request {
 }
 
 pub struct Job {
-    pub compiler: Compiler<'static>,
+    pub compiler: Compiler,
     /// `None` for standard input.
     pub input: Option<PathBuf>,
     pub libraries: Vec<PathBuf>,
@@ -89,8 +89,7 @@ impl Settings {
     }
 
     pub fn request(mut self) -> Result<Request, String> {
-        let default = Sm::from_name(DEFAULT_CPU).ok_or("no default processor")?;
-        let known = Compiler::new(Options::new(default));
+        let known = Compiler::new(DEFAULT_CPU.parse().map_err(|_| "no default processor")?);
         if self.show_help {
             return Ok(Request::Print(flags::help()));
         }
@@ -107,7 +106,7 @@ impl Settings {
         }
 
         self.check_architecture()?;
-        let (sm, ptx) = self.target(&known)?;
+        let (target, ptx) = self.target(&known)?;
         let contract =
             self.fma_level.map_or(self.contract_fast && self.optimize, |level| level > 0);
         let modes = self
@@ -128,7 +127,6 @@ impl Settings {
             ..
         } = self;
         let options = Options {
-            sm,
             ptx,
             optimize,
             modes,
@@ -140,7 +138,7 @@ impl Settings {
             run_passes,
             trace_rules,
         };
-        let compiler = Compiler::new(options).with_read_options(reading);
+        let compiler = known.with_target(target).with_options(options).with_read_options(reading);
         Ok(Request::Compile(Box::new(Job { compiler, input, libraries: self.libraries, output })))
     }
 
@@ -164,11 +162,10 @@ impl Settings {
         Ok(())
     }
 
-    fn target(&self, known: &Compiler<'_>) -> Result<(Sm, Option<Version>), String> {
-        let (processors, versions) = (known.processors(), known.versions());
-        let find = |name: &str| {
-            processors.iter().find(|(sm, _)| Some(*sm) == Sm::from_name(name)).copied()
-        };
+    fn target(&self, known: &Compiler) -> Result<(Target, Option<Version>), String> {
+        let (processors, versions) = (known.targets(), known.versions());
+        let find =
+            |name: &str| processors.iter().find(|(sm, _)| Some(*sm) == name.parse().ok()).copied();
         let mut processor = find(&self.cpu).ok_or_else(|| {
             let near = suggestion(&self.cpu, processors.iter().map(|(sm, _)| sm.to_string()));
             format!("unknown processor `{}`{near} (-mcpu=help lists them)", self.cpu)
@@ -231,9 +228,9 @@ fn default_output(input: &Path) -> PathBuf {
     }
 }
 
-fn targets(known: &Compiler<'_>) -> String {
+fn targets(known: &Compiler) -> String {
     let mut text = String::from("Available CPUs for this target:\n\n");
-    for (sm, since) in known.processors() {
+    for (sm, since) in known.targets() {
         let _ = writeln!(text, "  {:8} - From PTX {since}.", sm.to_string());
     }
     text += "\nAvailable features for this target:\n\n";

@@ -72,7 +72,7 @@ impl Builder<'_, '_> {
     }
 
     fn target_intrinsic(&mut self, name: &[u8], number: usize, call: &Call<'_>) -> Result<Operand> {
-        let (isa, result) = (self.context.isa, call.result.ty);
+        let (isa, result) = (&self.context.isa, call.result.ty);
         let args = || call.args.iter().map(|arg| arg.operand.ty);
         let types = || std::iter::once(result).chain(args());
         let overload = match &mut self.state.intrinsics.entries[number].resolved {
