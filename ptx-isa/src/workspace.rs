@@ -216,6 +216,10 @@ fn copy_builtin() -> io::Result<TempDir> {
         let path = folder.path().join(&name);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         fs::write(&path, ptx_isel_isa::read(&name)?)?;
+        // An edit would be lost with the copy.
+        let mut permissions = path.metadata()?.permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions)?;
     }
     Ok(folder)
 }

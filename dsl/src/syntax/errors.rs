@@ -96,8 +96,12 @@ fn next_item(text: &str, start: usize) -> usize {
 /// item is likely to be well formed without them.
 fn statement_at(item: &str, at: usize) -> Option<Range<usize>> {
     let mut start = line_start(item, at);
-    while !item[..code_end(&item[..start])].ends_with([';', '{']) {
-        start = line_start(item, start.checked_sub(1)?);
+    loop {
+        let code = &item[..code_end(&item[..start])];
+        match code.chars().next_back()? {
+            ';' | '{' => break,
+            _ => start = line_start(item, code.len()),
+        }
     }
     let depth = indentation(&item[start..]);
     let is_next = |&line: &usize| {

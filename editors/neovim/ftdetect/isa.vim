@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.isa set filetype=isa
