@@ -7,7 +7,8 @@ use ptx_isel_runtime::InstructionSet;
 use ptx_isel_tables::Tables;
 
 /// A compiled `.isa` file, for [`Compiler::with_extension`](crate::Compiler::with_extension).
-/// [`include_isa!`](crate::include_isa) makes one.
+/// [`include_isa!`](crate::include_isa) makes one at build time, and with the feature
+/// `isa-parser`, `Extension::parse` makes one at run time.
 #[derive(Clone)]
 pub struct Extension(Cow<'static, [u8]>);
 

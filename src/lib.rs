@@ -12,8 +12,11 @@
 
 mod compiler;
 mod error;
+mod explain;
 mod extension;
 mod input;
+#[cfg(feature = "isa-parser")]
+mod isa_parser;
 mod library;
 mod output;
 mod report;
@@ -21,14 +24,17 @@ mod target;
 
 pub use compiler::Compiler;
 pub use error::{Error, Location};
+pub use explain::TraceReport;
 pub use extension::Extension;
 pub use input::Input;
+#[cfg(feature = "isa-parser")]
+pub use isa_parser::ExtensionError;
 pub use output::Ptx;
 pub use ptx_isel_llvm::ReadOptions;
-pub use ptx_isel_runtime::{ErrorKind, Firing, Options, Pass};
+pub use ptx_isel_runtime::{ErrorKind, Firing, Options, Pass, Verdict};
 pub use ptx_isel_tables::layout::Phase;
 pub use ptx_isel_tables::{Mode, Modes, Version};
-pub use report::{Report, TraceReport};
+pub use report::Report;
 pub use target::Target;
 
 /// Compiles an `.isa` file that extends the built-in description, and declares it as the static

@@ -4,8 +4,6 @@ use std::{fmt, io};
 
 use ptx_isel_runtime::Output;
 
-use crate::Firing;
-
 /// A compiled module. It displays as its PTX, so `to_string` gives what a driver loads.
 #[derive(Debug)]
 pub struct Ptx(pub(crate) Output);
@@ -29,13 +27,6 @@ impl Ptx {
     /// What [`Options::print_after`](crate::Options::print_after) asked for.
     pub fn dumps(&self) -> &str {
         &self.0.dumps
-    }
-
-    /// What [`Options::trace_rules`](crate::Options::trace_rules) asked for: each function's rules,
-    /// in the order in which they fired.
-    /// [`TraceReport`](crate::TraceReport) shows them.
-    pub fn trace(&self) -> &[Firing] {
-        &self.0.trace
     }
 }
 

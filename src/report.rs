@@ -1,12 +1,9 @@
-//! Shows errors and traces with the lines of the input that they are about.
+//! Shows errors with the lines of the input that they are about.
 
-use std::cell::LazyCell;
 use std::fmt;
 
-use ptx_isel_llvm::is_bitcode;
-
 use crate::error::start_of_line;
-use crate::{Error, Firing, Location};
+use crate::{Error, Location};
 
 /// How many characters of a long line are shown on either side of the error.
 const CONTEXT: usize = 100;
@@ -47,38 +44,5 @@ impl fmt::Display for Report<'_> {
             }
         }
         error.help().map_or(Ok(()), |help| writeln!(f, "help: {help}"))
-    }
-}
-
-/// Displays as one line for each firing: `in.ll:12: combine isa/ptx/rules/simplify.isa:7`. For
-/// bitcode the number is a byte offset.
-#[derive(Clone, Copy, Debug)]
-pub struct TraceReport<'a> {
-    /// The rules that fired.
-    pub trace: &'a [Firing],
-    /// What to call the input.
-    pub name: &'a str,
-    /// The input that was compiled.
-    pub input: &'a [u8],
-}
-
-impl fmt::Display for TraceReport<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let TraceReport { trace, name, input } = self;
-        let line_ends = LazyCell::new(|| {
-            let ends = (0..).zip(*input).filter(|(_, byte)| **byte == b'\n');
-            ends.map(|(offset, _)| offset).collect::<Vec<u32>>()
-        });
-        for Firing { phase, rule, offset } in *trace {
-            match *offset {
-                None => write!(f, "<library>")?,
-                Some(offset) if is_bitcode(input) => write!(f, "{name}:{offset}")?,
-                Some(offset) => {
-                    write!(f, "{name}:{}", 1 + line_ends.partition_point(|&end| end < offset))?
-                }
-            }
-            writeln!(f, ": {} {rule}", phase.name())?;
-        }
-        Ok(())
     }
 }

@@ -36,7 +36,7 @@ pub fn extension_tables(input: proc_macro::TokenStream) -> proc_macro::TokenStre
     let located = |path: &Path| caller.with_file_name(path);
     let (path, read) =
         (PathBuf::from(name.value()), |path: &Path| fs::read_to_string(located(path)));
-    match Description::compile(Root { path: &path, read: &read }, Some(builtin())) {
+    match Description::extend(builtin(), &[], Root { path: &path, read: &read }) {
         Ok(description) => {
             let absolute = |file: &PathBuf| std::path::absolute(located(file)).ok();
             tables(

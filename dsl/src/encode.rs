@@ -126,9 +126,9 @@ impl Encoder<'_> {
         });
         // Legality asks only whether some rule applies. Leaving the rest out lets the writer
         // merge the branches that differ in nothing else.
-        let (steps, results, origin) = match phase {
-            Phase::Legal => (&[][..], &[][..], self.writer.str("")),
-            _ => (&rule.steps[..], &rule.results[..], self.origin(rule.span)),
+        let (steps, results, tests, origin) = match phase {
+            Phase::Legal => (&[][..], &[][..], &[][..], self.writer.str("")),
+            _ => (&rule.steps[..], &rule.results[..], &variant.tests[..], self.origin(rule.span)),
         };
         let is_in_order = (0..).zip(results).all(|(at, result)| result.source == Source::Temp(at));
         let is_direct =
@@ -139,6 +139,11 @@ impl Encoder<'_> {
             steps: self.list(steps, |this, step| this.step(step, variant)),
             results: (!is_direct).then(|| self.args(results, variant)),
             origin,
+            tests: self.list(tests, |this, test| layout::Test {
+                query: test.query,
+                path: test.path,
+                answers: this.list(&test.answers, |_, &answer| answer as u32),
+            }),
         };
         self.writer.add(entry)
     }

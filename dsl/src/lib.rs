@@ -19,6 +19,7 @@ mod editor;
 mod elaborate;
 mod encode;
 mod eval;
+mod extend;
 mod format;
 pub mod model;
 mod place;
@@ -75,7 +76,16 @@ impl Description {
         let mut sources = source::Sources::default();
         let inherited = base.map(|base| sources.load(base, errors)).unwrap_or_default();
         let own = sources.load(root, errors);
-        let model = elaborate::elaborate(&sources, &inherited, &own, errors);
+        Description::of(sources, &inherited, own, errors)
+    }
+
+    fn of(
+        sources: source::Sources,
+        inherited: &[Item],
+        own: Vec<Item>,
+        errors: &mut Vec<diagnostic::Diagnostic>,
+    ) -> Description {
+        let model = elaborate::elaborate(&sources, inherited, &own, errors);
         let rules = check::check(&model, errors);
         Description { sources, items: own, model, rules }
     }

@@ -75,7 +75,11 @@ struct Loader<'a> {
     open: Vec<PathBuf>,
     items: Vec<Item>,
     errors: &'a mut Vec<Diagnostic>,
+    parse: &'a mut Parse<'a>,
 }
+
+/// Gives the items of a text, given the number of its file.
+pub type Parse<'a> = dyn FnMut(&str, u32, &mut Vec<Diagnostic>) -> Vec<Item> + 'a;
 
 impl Sources {
     const MAX_INCLUDE_DEPTH: usize = 64;
@@ -83,7 +87,17 @@ impl Sources {
     /// Reads and parses a root and its includes, and gives their items in order.
     pub fn load(&mut self, root: Root<'_>, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
         self.last_root = self.files.len();
-        let mut loader = Loader { root, open: Vec::new(), items: Vec::new(), errors };
+        self.load_more(root, errors, &mut syntax::parse)
+    }
+
+    /// The same, but passes over the files that have been read since the last [`Self::load`].
+    pub fn load_more<'a>(
+        &mut self,
+        root: Root<'a>,
+        errors: &'a mut Vec<Diagnostic>,
+        parse: &'a mut Parse<'a>,
+    ) -> Vec<Item> {
+        let mut loader = Loader { root, open: Vec::new(), items: Vec::new(), errors, parse };
         self.include(&mut loader, normalize(root.path), None);
         loader.items
     }
@@ -111,7 +125,8 @@ impl Sources {
                 return loader.items.extend(at.map(Item::Include));
             }
         };
-        let items = self.add(&path, &text, loader.errors);
+        let (text, file) = self.store(&path, &text);
+        let items = (loader.parse)(text, file, loader.errors);
         loader.open.push(path.clone());
         for item in items {
             match item {
@@ -127,13 +142,19 @@ impl Sources {
 
     /// Parses one file, without following its includes.
     pub fn add(&mut self, path: &Path, saved: &str, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
+        let (text, file) = self.store(path, saved);
+        syntax::parse(text, file, errors)
+    }
+
+    /// Gives a new file's text as it is kept, and its number.
+    fn store(&mut self, path: &Path, saved: &str) -> (&str, u32) {
         let unmarked = saved.trim_start_matches('\u{FEFF}');
         let text = unmarked.replace("\r\n", "\n").replace('\r', "\n");
-        let items = syntax::parse(&text, self.files.len() as u32, errors);
         let line_starts = text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect();
         let has_mark = unmarked.len() < saved.len();
         self.files.push(File { path: path.into(), text, line_starts, has_mark });
-        items
+        let number = self.files.len() - 1;
+        (&self.files[number].text, number as u32)
     }
 
     pub fn files(&self) -> &[File] {

@@ -1,7 +1,6 @@
 //! Compiles a module: chooses the PTX version and the texture mode, and shares the functions out
 //! among threads.
 
-use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
@@ -15,7 +14,7 @@ use crate::isa::Rules;
 use crate::lower::{self, Body, Definition};
 use crate::pipeline::{self, Code};
 use crate::print::{self, Chunk, Names};
-use crate::{Error, ErrorKind, Firing, InstructionSet, Options, Result};
+use crate::{Error, ErrorKind, InstructionSet, Options, Result, Trace};
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
@@ -26,8 +25,7 @@ pub struct Output {
     pub ptx: Vec<Vec<u8>>,
     /// What [`Options::print_after`] asked for.
     pub dumps: String,
-    /// What [`Options::trace_rules`] asked for, function by function.
-    pub trace: Vec<Firing>,
+    pub trace: Trace,
 }
 
 pub fn compile(
@@ -174,19 +172,18 @@ impl Worker<'_> {
         let target = Target { modes, ..unit.target };
         self.rules.take_if(|rules| rules.target != target);
         let rules = self.rules.get_or_insert_with(|| Rules::new(unit.isa, target));
-        rules.trace = unit.options.trace_rules.then(RefCell::default);
+        rules.begin_trace(unit.options, func, unit.module.global(id).is_linked)?;
         let cx =
             Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
         let mut chunk = Chunk::new(id);
         pipeline::compile(cx, &mut *self.reader, &mut self.code, &mut chunk).map_err(|error| {
             match unit.module.global(id) {
                 global if global.is_linked => error.in_linked_function(&global.name),
-                _ => error.at(offset),
+                _ => rules.untrace(error).at(offset),
             }
         })?;
-        chunk.trace = rules.trace.take().unwrap_or_default().into_inner();
-        if unit.module.global(id).is_linked {
-            chunk.trace.iter_mut().for_each(|firing| firing.offset = None);
+        if let Some(tracer) = &rules.tracer {
+            chunk.trace = tracer.finish(unit.options);
         }
         Ok(chunk)
     }

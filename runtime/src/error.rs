@@ -87,6 +87,12 @@ impl Error {
     }
 
     #[must_use]
+    pub(crate) fn moved_to(mut self, offset: u32) -> Error {
+        self.0.offset = Some(offset);
+        self
+    }
+
+    #[must_use]
     pub(crate) fn solved_by(mut self, remedy: Remedy) -> Error {
         self.0.remedy = Some(remedy);
         self

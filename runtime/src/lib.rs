@@ -19,7 +19,7 @@ mod select;
 
 pub use driver::{Output, compile};
 pub use error::{Error, ErrorKind, Result};
-pub use isa::{Firing, InstructionSet, IntrinsicId, Overload};
+pub use isa::{Explanation, Firing, InstructionSet, IntrinsicId, Overload, Trace, Verdict};
 pub use link::{Library, Linked, link};
 pub use options::Options;
 pub use pipeline::Pass;

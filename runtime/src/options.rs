@@ -27,6 +27,11 @@ pub struct Options {
     pub run_passes: Vec<Pass>,
     /// Records each rule that fires in the trace of the output.
     pub trace_rules: bool,
+    /// Records where each instruction of the PTX came from.
+    pub explain: bool,
+    /// Records why some rules do or do not fire: the one at `file:line`, or those that give the
+    /// instruction of this name.
+    pub why_not: Option<String>,
 }
 
 impl Default for Options {
@@ -42,6 +47,8 @@ impl Default for Options {
             stop_after: None,
             run_passes: Vec::new(),
             trace_rules: false,
+            explain: false,
+            why_not: None,
         }
     }
 }

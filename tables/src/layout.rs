@@ -85,6 +85,17 @@ record! {
         results: Option<List<Arg>>,
         /// `file:line`
         origin: Str,
+        /// Its shape, from the root down. The tree has asked all this; it is kept for explanations.
+        tests: List<Test>,
+    }
+}
+
+record! {
+    pub struct Test {
+        query: Query,
+        path: Path,
+        /// It passes on any of these, which are sign-extended.
+        answers: List<u32>,
     }
 }
 

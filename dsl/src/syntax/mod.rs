@@ -40,7 +40,12 @@ struct Lowering {
 /// Parses a file. After an error it goes on at the next clause, row or statement if it can, and
 /// otherwise at the next line that begins an item.
 pub fn parse(text: &str, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
-    let mut lowering = Lowering { file, offset: 0, depth: 0, error: None };
+    parse_from(text, 0, file, errors)
+}
+
+/// Parses the rest of a file, from where an item begins.
+pub fn parse_from(text: &str, offset: usize, file: u32, errors: &mut Vec<Diagnostic>) -> Vec<Item> {
+    let mut lowering = Lowering { file, offset, depth: 0, error: None };
     let mut items = Vec::new();
     loop {
         let rest = &text[lowering.offset..];

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Mode, Op, Target};
 
+use super::why_not::{Fate, Obstacle};
 use super::{IntrinsicId, Rules, Subject};
 use crate::error::Remedy;
 use crate::{Error, link};
@@ -14,6 +15,7 @@ impl Rules<'_> {
     pub fn explain_failure(&self, subject: Subject<'_>) -> Error {
         let inst = &subject.func[subject.root];
         let name = self.describe(subject);
+        self.give_verdicts(subject, Fate::Failed, None);
         let (unmet, failed) = self.near_misses(subject);
         if let Some(function) = link::library_name(inst.op, inst.ty) {
             return Error::new(format!("PTX has no exact instruction for {name}, and no library defines `{function}`"))
@@ -108,29 +110,18 @@ impl Rules<'_> {
         for phase in [Phase::Select, Phase::Expand] {
             self.trees(phase, subject, |layer, tree| {
                 layer.walk(tree, subject, |rule, _| {
-                    let (tables, rule) = (layer.tables, layer.tables.get(rule));
-                    match tables
-                        .iter(rule.checks)
-                        .find(|check| self.eval(layer, check.test, subject) == 0)
-                    {
-                        Some(check) => failed = failed.or(Some(tables.str(check.text))),
-                        None => {
-                            let needs = tables
-                                .iter(rule.needs)
-                                .filter(|&need| !self.is_met(layer, need, subject));
-                            let predicates = needs.map(|need| {
-                                tables.item(tables.header().predicates, need.predicate as usize)
-                            });
-                            unmet.push(
-                                predicates.map(|predicate| tables.str(predicate.name)).collect(),
-                            );
+                    match self.obstacle(layer, rule, subject) {
+                        Some(Obstacle::Condition(check)) => {
+                            failed = failed.or(Some(layer.tables.str(check.text)))
                         }
+                        Some(Obstacle::Target(predicates)) => unmet.push(predicates),
+                        _ => {}
                     }
                     ControlFlow::<()>::Continue(())
                 })
             });
         }
-        let fewest = unmet.into_iter().filter(|names| !names.is_empty()).min_by_key(Vec::len);
+        let fewest = unmet.into_iter().min_by_key(Vec::len);
         (fewest.map(|names| names.join(" and ")), failed)
     }
 

@@ -1,12 +1,12 @@
 //! Walks decision trees: the one matcher behind combining, expansion, legality and selection.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use ptx_isel_tables::layout::{Form, Need, Node, Phase, Rule, Tree};
 use ptx_isel_tables::{Expr, List, Op, Path, Query, Ref, Tables, Target, Type, Word};
 
-use super::{Firing, InstructionSet, IntrinsicId};
+use super::trace::Tracer;
+use super::{InstructionSet, IntrinsicId};
 use crate::ir::{Function, Value};
 
 /// An instruction set on one target, whose predicates are then just bits.
@@ -15,12 +15,12 @@ pub struct Rules<'a> {
     pub target: Target,
     pub(super) layers: Vec<Layer<'a>>,
     /// The rules that have fired, if anyone wants to know.
-    pub trace: Option<RefCell<Vec<Firing>>>,
+    pub tracer: Option<Box<Tracer>>,
 }
 
 pub struct Layer<'a> {
     pub tables: Tables<'a>,
-    index: u32,
+    pub(super) index: u32,
     trees: List<Tree>,
     pub predicates: Vec<bool>,
 }
@@ -59,7 +59,7 @@ impl<'a> Rules<'a> {
             }
             Layer { tables, index, trees: header.trees, predicates }
         };
-        Rules { isa, target, layers: (0..).zip(&isa.layers).map(layer).collect(), trace: None }
+        Rules { isa, target, layers: (0..).zip(&isa.layers).map(layer).collect(), tracer: None }
     }
 
     /// The best rule of the newest layer that has one.
@@ -224,7 +224,7 @@ impl<'a> Subject<'a> {
     }
 
     #[inline(always)]
-    fn answer(self, query: Query, value: Value) -> i128 {
+    pub(super) fn answer(self, query: Query, value: Value) -> i128 {
         let (func, inst) = (self.func, &self.func[value]);
         match query {
             Query::Op => inst.op as i128,

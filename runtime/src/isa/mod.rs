@@ -5,13 +5,16 @@ mod forms;
 mod intrinsic;
 mod matcher;
 mod trace;
+mod why_not;
 
 use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Sm, Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
 pub(crate) use matcher::{FormId, Layer, Match, Rules, Subject};
-pub use trace::Firing;
+pub(crate) use trace::Tracer;
+pub use trace::{Explanation, Firing, Trace};
+pub use why_not::Verdict;
 
 use crate::{Error, ErrorKind, Options, Result};
 

@@ -6,8 +6,8 @@ use super::by_value::{Usage, usages};
 use super::frame;
 use crate::context::Context;
 use crate::ir::{
-    Block, Build, CallSite, Extension, Frame, Function, GlobalKind, Inst, Layout, Local, Param,
-    Rewrite, Shape, Slot, Span, Symbol, Value, Values, rewrite,
+    Block, Build, CallSite, Extension, Frame, Function, GlobalKind, Inst, Layout, Local, Origin,
+    Param, Rewrite, Shape, Slot, Span, Symbol, Value, Values, rewrite,
 };
 use crate::{Error, Result};
 
@@ -63,7 +63,8 @@ impl Rewrite for Abi<'_> {
         if block != self.entry {
             return;
         }
-        self.func.origin.location = self.func.location;
+        let offset = self.cx.unit.module.global(self.cx.id).offset;
+        self.func.origin = Origin { offset, location: self.func.location };
         if self.cx.unit.has_handles {
             self.take_global_handles();
         }

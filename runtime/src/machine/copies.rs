@@ -6,7 +6,7 @@ use ptx_isel_tables::{Class, Op, Type};
 use super::{Machine, MachineInst, Opcode, Operand, Reg};
 use crate::Result;
 use crate::context::Context;
-use crate::ir::{Function, Inst, Span};
+use crate::ir::{Function, Inst, Origin, Span};
 use crate::isa::Subject;
 
 /// The instructions that the description gives for `copy`, by type and by kind of source.
@@ -14,23 +14,31 @@ use crate::isa::Subject;
 pub struct Moves([[Option<Opcode>; 2]; Class::ALL.len()]);
 
 impl Moves {
-    /// The form that moves `source` to a register. Its operands are the source and the register.
-    pub fn form(
+    /// Appends a move of `source` to a register.
+    pub fn emit(
         &mut self,
         cx: Context<'_>,
         func: &mut Function,
+        machine: &mut Machine,
         source: Operand,
         to: Reg,
-    ) -> Result<Opcode> {
+    ) -> Result<()> {
         let (ty, is_constant) = match source {
             Operand::Imm { ty, .. } => (ty, true),
             _ => (to.class.ty(), false),
         };
         let known = &mut self.0[ty.class() as usize][usize::from(is_constant)];
-        match *known {
-            Some(form) => Ok(form),
-            None => Ok(*known.insert(select_move(cx, func, ty, is_constant)?)),
-        }
+        let (form, origin) = match *known {
+            Some(form) => (form, func.origin),
+            None => {
+                let (form, origin) = select_move(cx, func, ty, is_constant)?;
+                // A trace must see the rule fire each time.
+                *known = cx.rules.tracer.is_none().then_some(form);
+                (form, origin)
+            }
+        };
+        machine.push(form, None, &[source, Operand::Def(to)], origin);
+        Ok(())
     }
 }
 
@@ -39,16 +47,16 @@ fn select_move(
     func: &mut Function,
     ty: Type,
     is_constant: bool,
-) -> Result<Opcode> {
+) -> Result<(Opcode, Origin)> {
     let source = if is_constant { func.constant(ty, 0) } else { func.undef(ty) };
     let copy = func.create(Inst::new(Op::Copy, ty), &[source]);
     let subject = Subject::new(func, copy);
     let form = cx.rules.find(Phase::Select, subject).and_then(|found| {
-        cx.rules.fire(Phase::Select, found, func);
+        let origin = cx.rules.fire(Phase::Select, found, subject);
         let tables = found.layer.tables;
         match tables.iter(tables.get(found.rule).steps).next()? {
             Step::Inst { form, .. } => {
-                Some(Opcode::Form(found.layer.form_id(form), tables.get(form).effects))
+                Some((Opcode::Form(found.layer.form_id(form), tables.get(form).effects), origin))
             }
             Step::Op { .. } => None,
         }
@@ -77,8 +85,7 @@ pub fn sequence_copies(cx: Context<'_>, func: &mut Function, machine: &mut Machi
             func.origin = inst.origin;
             sequencer.order(machine, inst);
             for (to, source) in sequencer.ordered.drain(..) {
-                let form = moves.form(cx, func, source, to)?;
-                machine.push(form, None, &[source, Operand::Def(to)], inst.origin);
+                moves.emit(cx, func, machine, source, to)?;
             }
         }
         machine.blocks[block].insts = Span::new(start..machine.insts.len());

@@ -10,7 +10,7 @@ use super::{Chunk, header};
 use crate::Result;
 use crate::context::Context;
 use crate::ir::{Block, Function, GlobalId, Local, Symbol};
-use crate::isa::FormId;
+use crate::isa::{FormId, Tracer};
 use crate::machine::{Machine, MachineInst, Opcode, Operand, Reg, RegClass};
 
 /// The buffers that are reused from function to function.
@@ -58,6 +58,7 @@ impl Printer {
         }
         put!(out, "\n{\n");
         body.declarations(out);
+        cx.rules.tracer.iter().for_each(|tracer| tracer.body_begins(out.len()));
         put!(out, &body.out[..], "}\n");
         Ok(())
     }
@@ -116,12 +117,26 @@ impl Body<'_> {
             if is_target && !self.is_dump {
                 self.lines.begin_block(insts, self.out);
             }
-            insts.iter().try_for_each(|inst| self.instruction(inst))?;
+            match &self.cx.rules.tracer {
+                Some(tracer) if self.cx.unit.options.explain && !self.is_dump => {
+                    insts.iter().try_for_each(|inst| self.explained(inst, tracer))?
+                }
+                _ => insts.iter().try_for_each(|inst| self.instruction(inst))?,
+            }
         }
         Ok(())
     }
 
-    #[inline]
+    #[cold]
+    fn explained(&mut self, inst: &MachineInst, tracer: &Tracer) -> Result<()> {
+        self.lines.locate(inst.origin.location, self.out);
+        let start = self.out.len();
+        self.instruction(inst)?;
+        tracer.printed(inst.origin, start..self.out.len(), matches!(inst.opcode, Opcode::Form(..)));
+        Ok(())
+    }
+
+    #[inline(always)]
     fn instruction(&mut self, inst: &MachineInst) -> Result<()> {
         self.lines.locate(if self.is_dump { 0 } else { inst.origin.location }, self.out);
         let operands = self.machine.operands(inst);

@@ -15,7 +15,7 @@ pub use function::Printer;
 pub use module::module;
 pub use names::{LOCAL_PREFIX, Names};
 
-use crate::Firing;
+use crate::Trace;
 use crate::ir::GlobalId;
 
 /// One compiled function.
@@ -26,7 +26,7 @@ pub struct Chunk {
     pub globals: Vec<GlobalId>,
     debug: debug::Summary,
     pub dumps: String,
-    pub trace: Vec<Firing>,
+    pub trace: Trace,
 }
 
 impl Chunk {

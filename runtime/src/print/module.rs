@@ -8,7 +8,7 @@ use super::variable::variable;
 use super::{Chunk, debug, header};
 use crate::context::Unit;
 use crate::ir::{Bodies, GlobalKind, Module};
-use crate::{Output, Result};
+use crate::{Output, Result, Trace};
 
 pub fn module(
     unit: &Unit<'_>,
@@ -53,7 +53,11 @@ pub fn module(
     debug::tail(unit, bodies, &chunks, &mut tail)?;
 
     let dumps = chunks.iter().map(|chunk| chunk.dumps.as_str()).collect();
-    let trace = chunks.iter_mut().flat_map(|chunk| chunk.trace.drain(..)).collect();
+    let (mut trace, mut position) = (Trace::default(), head.len());
+    for chunk in &mut chunks {
+        trace.append(&mut chunk.trace, position);
+        position += chunk.text.len();
+    }
     if unit.options.stop_after.is_some() {
         (head, tail) = Default::default();
     }

@@ -30,7 +30,7 @@ struct Application<'a> {
 
 impl Selector<'_> {
     pub(super) fn emit_rule(&mut self, found: Match<'_>, root: Value) -> Result<()> {
-        self.cx.rules.fire(Phase::Select, found, self.func);
+        let origin = self.cx.rules.fire(Phase::Select, found, self.subject(root));
         let tables = found.layer.tables;
         let rule = tables.get(found.rule);
         let mut rule_use =
@@ -38,6 +38,7 @@ impl Selector<'_> {
         for step in tables.iter(rule.steps) {
             let Step::Inst { form, args, guard } = step else { continue };
             let mut operands = Operands::new();
+            self.func.origin = origin;
             self.fill(&mut rule_use, form, args, &mut operands)?;
             let guard = guard.map(|guard| self.guard(&rule_use, tables.get(guard))).transpose()?;
             self.machine.push(
@@ -249,7 +250,7 @@ impl Selector<'_> {
         });
         out[at] = match step {
             Some((found, root, Step::Inst { form, args, .. })) => {
-                self.cx.rules.fire(Phase::Select, found, self.func);
+                self.func.origin = self.cx.rules.fire_operand(spec.kind, found, self.subject(root));
                 let results = tables.get(found.rule).results;
                 self.fill(
                     &mut Application { found, root, results, temps: Operands::new() },

@@ -207,7 +207,9 @@ impl Selector<'_> {
     fn jump(&mut self, op: Op, flags: Flags, test: Option<Value>, target: Value) -> Result<()> {
         let args: SmallVec<[Value; 2]> = test.into_iter().chain([target]).collect();
         let inst = self.func.create(Inst::new(op, Type::VOID).flags(flags), &args);
-        self.by_pattern(inst)
+        self.by_pattern(inst)?;
+        self.func.origin = self.func[inst].origin;
+        Ok(())
     }
 
     fn pass_args(&mut self, edge: Edge) {

@@ -91,8 +91,7 @@ impl Selector<'_> {
             return Ok(reg);
         }
         let reg = self.machine.new_reg(RegClass::of(ty));
-        let form = self.moves.form(self.cx, self.func, source, reg)?;
-        self.machine.push(form, None, &[source, Operand::Def(reg)], self.func.origin);
+        self.moves.emit(self.cx, self.func, self.machine, source, reg)?;
         Ok(reg)
     }
 

@@ -29,6 +29,7 @@ const fn flag(
 const FLAGS: &[Flag] = &[
     flag("o", "FILE", "The output, or - for standard output", |_, _| Ok(())),
     flag("link", "FILE", "A library, such as libdevice; may be repeated", |_, _| Ok(())),
+    flag("isa", "FILE", "More instructions and rules; may be repeated", |_, _| Ok(())),
     flag("mcpu", "SM", "The processor; `help` lists them [sm_30]", |s, v| {
         set(&mut s.cpu, v.into())
     }),
@@ -135,6 +136,12 @@ const FLAGS: &[Flag] = &[
     flag("trace-rules", "", "Shows each rule that fires, and on which line", |s, v| {
         set(&mut s.trace_rules, truth(v)?)
     }),
+    flag("explain", "", "Comments each instruction with its IR and its rules", |s, v| {
+        set(&mut s.explain, truth(v)?)
+    }),
+    flag("why-not", "FILE:LINE|NAME", "Shows why a rule or an instruction is not used", |s, v| {
+        set(&mut s.why_not, Some(v.into()))
+    }),
     flag("version", "", "Shows the version", |s, _| set(&mut s.show_version, true)),
     flag("help", "", "Shows this", |s, _| set(&mut s.show_help, true)),
 ];
@@ -216,6 +223,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Settings, Strin
         match name {
             "o" => settings.output = Some(value.clone().into()),
             "link" => settings.libraries.push(value.clone().into()),
+            "isa" => settings.extensions.push(value.clone().into()),
             _ => {}
         }
         let value = value.to_string_lossy();

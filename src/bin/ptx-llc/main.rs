@@ -25,6 +25,7 @@ fn main() -> ExitCode {
             let _ = io::stdout().write_all(text.as_bytes());
             return ExitCode::SUCCESS;
         }
+        Ok(Request::Refuse(message)) => (message, BAD_INPUT),
         Err(message) => (format!("ptx-llc: error: {message}\n"), BAD_USAGE),
     };
     let _ = io::stderr().write_all(message.as_bytes());
@@ -51,7 +52,8 @@ fn compile(job: &settings::Job) -> Result<(), String> {
     let ptx = compiler.compile(&input);
     let ptx =
         ptx.map_err(|error| Report { error: &error, name: &name, input: &input }.to_string())?;
-    let trace = TraceReport { trace: ptx.trace(), name: &name, input: &input };
+    let ptx = ptx.explained(&name, &input);
+    let trace = TraceReport { ptx: &ptx, name: &name, input: &input };
     let _ = io::stderr().write_all(format!("{}{trace}", ptx.dumps()).as_bytes());
     job.output
         .write(&ptx)

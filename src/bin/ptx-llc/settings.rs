@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ptx_isel::{Compiler, Mode, Modes, Options, Pass, ReadOptions, Target, Version};
+use ptx_isel::{Compiler, Extension, Mode, Modes, Options, Pass, ReadOptions, Target, Version};
 
 use crate::flags::{self, suggestion};
 use crate::output::Output;
@@ -17,6 +17,7 @@ pub struct Settings {
     pub inputs: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     pub libraries: Vec<PathBuf>,
+    pub extensions: Vec<PathBuf>,
     pub discard: bool,
     pub arch: Option<String>,
     pub cpu: String,
@@ -34,6 +35,8 @@ pub struct Settings {
     pub stop_after: Option<Pass>,
     pub run_passes: Vec<Pass>,
     pub trace_rules: bool,
+    pub explain: bool,
+    pub why_not: Option<String>,
     pub reading: ReadOptions,
     pub show_help: bool,
     pub show_version: bool,
@@ -42,6 +45,8 @@ pub struct Settings {
 pub enum Request {
     Compile(Box<Job>),
     Print(String),
+    /// The command line is right, but a file that it names is not.
+    Refuse(String),
 }
 
 pub struct Job {
@@ -58,6 +63,7 @@ impl Default for Settings {
             inputs: Vec::new(),
             output: None,
             libraries: Vec::new(),
+            extensions: Vec::new(),
             discard: false,
             arch: None,
             cpu: DEFAULT_CPU.into(),
@@ -75,6 +81,8 @@ impl Default for Settings {
             stop_after: None,
             run_passes: Vec::new(),
             trace_rules: false,
+            explain: false,
+            why_not: None,
             reading: ReadOptions::default(),
             show_help: false,
             show_version: false,
@@ -99,6 +107,10 @@ impl Settings {
                 "ptx-llc {own}\n  LLVM version {LLVM_VERSION} (the IR that it reads)\n"
             )));
         }
+        let known = match Extension::stack(&self.extensions, |path| fs::read_to_string(path)) {
+            Ok(extensions) => extensions.iter().fold(known, Compiler::with_extension),
+            Err(errors) => return Ok(Request::Refuse(errors.to_string())),
+        };
         if self.cpu == "help"
             || self.features.iter().any(|feature| feature.trim_start_matches('+') == "help")
         {
@@ -123,6 +135,8 @@ impl Settings {
             stop_after,
             run_passes,
             trace_rules,
+            explain,
+            why_not,
             reading,
             ..
         } = self;
@@ -137,6 +151,8 @@ impl Settings {
             stop_after,
             run_passes,
             trace_rules,
+            explain,
+            why_not,
         };
         let compiler = known.with_target(target).with_options(options).with_read_options(reading);
         Ok(Request::Compile(Box::new(Job { compiler, input, libraries: self.libraries, output })))
@@ -212,6 +228,7 @@ impl Settings {
             && let Some(input) = input
                 .iter()
                 .chain(&self.libraries)
+                .chain(&self.extensions)
                 .find(|input| fs::canonicalize(output).ok() == fs::canonicalize(input).ok())
         {
             return Err(format!("the output would overwrite the input, `{}`", input.display()));
@@ -235,7 +252,7 @@ fn targets(known: &Compiler) -> String {
     }
     text += "\nAvailable features for this target:\n\n";
     for version in known.versions() {
-        let _ = writeln!(text, "  ptx{}    - Use PTX version {version}.", version.0);
+        let _ = writeln!(text, "  ptx{:<5} - Use PTX version {version}.", version.0);
     }
     text
 }

@@ -11,8 +11,11 @@ impl Legalizer<'_> {
     #[inline]
     pub(super) fn try_rules(&mut self, phase: Phase, root: Value) -> Option<Value> {
         let found = self.cx.rules.find(phase, Subject::new(self.func, root))?;
-        self.cx.rules.fire(phase, found, self.func);
-        Some(self.apply(found, root))
+        let outer = self.func.origin;
+        self.func.origin = self.cx.rules.fire(phase, found, Subject::new(self.func, root));
+        let result = self.apply(found, root);
+        self.func.origin = outer;
+        Some(result)
     }
 
     fn apply(&mut self, found: Match<'_>, root: Value) -> Value {
