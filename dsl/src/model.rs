@@ -61,7 +61,7 @@ pub struct Operand {
     pub shape: Shape,
     /// Its place among the machine instruction's operands.
     pub first: u32,
-    pub default: Option<Value>,
+    pub default: Option<Box<Value>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

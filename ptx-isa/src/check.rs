@@ -1,6 +1,7 @@
 //! `ptx-isa check`: errors and warnings, for people or for programs.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use ptx_isel_dsl::{Finding, Place, Position, Review, Severity};
@@ -30,18 +31,22 @@ enum MessageFormat {
 
 pub fn run(options: &Options) -> Outcome {
     let review = Layers::of(options.file.as_deref()).with_roots(&read_file, Review::of);
-    let findings = &review.findings;
-    let passed = review.description().filter(|_| findings.is_empty() || !options.deny_warnings);
+    // The process is about to end, and freeing the model would take a tenth of its time.
+    let findings = &ManuallyDrop::new(review).findings;
+    let is_fatal = |one: &Finding| one.severity == Severity::Error || options.deny_warnings;
+    let passed = !findings.iter().any(is_fatal);
     match options.message_format {
         MessageFormat::Human => {
             let text: String = findings.iter().map(|one| format!("{}\n\n", one.rendered)).collect();
-            let Some(description) = passed else { return Err(text) };
+            if !passed {
+                return Err(text);
+            }
             eprint!("{text}");
-            Ok(format!("ok: {} bytes of tables\n", description.tables().len()))
+            Ok("ok\n".into())
         }
         MessageFormat::Json => {
             let lines: String = findings.iter().map(|one| format!("{}\n", finding(one))).collect();
-            if passed.is_some() {
+            if passed {
                 return Ok(lines);
             }
             // The status is 1 whether or not anyone is still reading.

@@ -8,7 +8,7 @@ use crate::model::RuleRoot;
 use crate::place::Place;
 use crate::review::Review;
 use crate::source::Span;
-use crate::syntax::Item;
+use crate::syntax::{Ident, Item};
 
 /// The most lines of a declaration, or of its expansion, that are shown.
 const MAX_LINES: usize = 60;
@@ -101,8 +101,7 @@ impl Symbols {
                 let last = field.default.as_ref().unwrap_or(&field.shape);
                 return Some(self.sources.quote(name.to(last.span)));
             }
-            let is_alone =
-                |names: &[_]| matches!(names, [crate::syntax::Ident { span, .. }] if *span == name);
+            let is_alone = |names: &[_]| matches!(names, [Ident { span, .. }] if *span == name);
             let binding = family.bindings.iter().find(|binding| is_alone(binding.names.all()))?;
             Some(format!("for {}", self.sources.quote(name.to(binding.values.span))))
         })

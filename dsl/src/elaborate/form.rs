@@ -99,14 +99,14 @@ impl Cx<'_> {
         filters: &[&Expr],
         row: &FamilyRow,
     ) -> Result<Option<Form>> {
-        let mut env = row.env.clone();
+        let mut env = row.env.with_room(inst.inputs.len() + inst.outputs.len());
         let mut errors = Vec::new();
         let mut form = Form {
             index: 0,
             name: inst.name.clone(),
             row: row.env.clone(),
-            inputs: Vec::new(),
-            outputs: Vec::new(),
+            inputs: Vec::with_capacity(inst.inputs.len()),
+            outputs: Vec::with_capacity(inst.outputs.len()),
             template: Vec::new(),
             conditions: Conditions::default(),
             effects: Effects::NONE,
@@ -213,7 +213,7 @@ impl Cx<'_> {
             span: field.name.span.to(span),
             shape,
             first,
-            default,
+            default: default.map(Box::new),
         })
     }
 

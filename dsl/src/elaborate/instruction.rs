@@ -191,12 +191,13 @@ impl Cx<'_> {
         guard: Option<&(Given, bool)>,
         span: Span,
     ) -> Result<Value> {
-        let mut args = Vec::with_capacity(form.inputs.len());
+        let count = form.inputs.iter().map(|input| input.shape.len() as usize).sum();
+        let mut args = Vec::with_capacity(count);
         for (input, given) in form.inputs.iter().zip(assign(form, given)?) {
             let (value, span) = match (given, &input.default) {
                 _ if input.shape.len() == 0 => continue,
                 (Some(given), _) => (&given.value, given.span),
-                (None, Some(default)) => (default, input.name.span),
+                (None, Some(default)) => (&**default, input.name.span),
                 (None, None) => {
                     let message = format!(
                         "nothing gives `{}` its operand `{}`",

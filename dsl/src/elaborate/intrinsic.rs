@@ -43,6 +43,10 @@ fn push_param(params: &mut Vec<Param>, shape: &Shape) {
     }
 }
 
+fn types(params: &[Param]) -> impl Iterator<Item = ArgType> {
+    params.iter().flat_map(|param| std::iter::repeat_n(param.ty, param.count as usize))
+}
+
 impl Head {
     /// Appends a parameter, and gives its value.
     fn param(&mut self, shape: &Shape, span: Span) -> Result<Value> {
@@ -197,7 +201,7 @@ impl Cx<'_> {
         }
         // Each row keeps what is left of the form's checks, so that it is dropped once one fails.
         let checks = form.conditions.checks.iter().map(|check| check.test.clone());
-        let mut rows = vec![(form.row.clone(), checks.fold(Term::TRUE, Term::and))];
+        let mut rows = vec![(Env::default(), checks.fold(Term::TRUE, Term::and))];
         for input in
             form.inputs.iter().filter(|input| name.mentions(&|used| *used == *input.name.text))
         {
@@ -219,7 +223,7 @@ impl Cx<'_> {
                     known.clone().filter(|_| leaf == Leaf::Operand(input.first))
                 });
                 (!checks.is_false()).then(|| {
-                    let mut row = row.clone();
+                    let mut row = row.with_room(1);
                     row.bind(&input.name.text, value.clone());
                     (row, checks)
                 })
@@ -233,7 +237,11 @@ impl Cx<'_> {
                 ));
             }
         }
-        rows.iter().try_for_each(|(row, _)| self.intrinsic_row(form, name, args, with, tail, row))
+        rows.into_iter().try_for_each(|(spelt, _)| {
+            let mut row = form.row.with_room(spelt.0.len());
+            row.0.extend(spelt.0);
+            self.intrinsic_row(form, name, args, with, tail, &row)
+        })
     }
 
     fn intrinsic_row(
@@ -245,13 +253,12 @@ impl Cx<'_> {
         tail: &Tail,
         row: &Env,
     ) -> Result<()> {
-        let env = &mut row.clone();
+        let env = &mut row.with_room(form.inputs.len());
         let text = self.known_text(name, env)?;
         let fixed = |input: &Operand| named(with, &input.name);
         // A modifier that is some pointer's space is fixed by that pointer's type.
         for input in &form.inputs {
-            let space = Term::Leaf(Leaf::Operand(input.first));
-            let is_space_of = |other: &Operand| matches!(&other.shape.ty, Ty::Pointer { space: own, .. } if own.leaves() == space.leaves());
+            let is_space_of = |other: &Operand| matches!(&other.shape.ty, Ty::Pointer { space: own, .. } if own.leaves() == [Leaf::Operand(input.first)]);
             if input.shape.len() == 1
                 && env.get(&input.name.text).is_none()
                 && form.inputs.iter().any(is_space_of)
@@ -294,16 +301,10 @@ impl Cx<'_> {
     /// Finds or adds the overload that the rule just completed implements.
     pub(super) fn declare_intrinsic(&mut self, signature: Signature, rule: &Rule) -> RuleRoot {
         let Signature { name, params, results } = signature;
-        let types = |params: &[Param]| -> Vec<ArgType> {
-            params
-                .iter()
-                .flat_map(|param| std::iter::repeat_n(param.ty, param.count as usize))
-                .collect()
-        };
         let (all, overloads) =
             (&mut self.model.intrinsics, self.intrinsics.entry(name.clone()).or_default());
         let is_same =
-            |&&at: &&usize| types(&all[at].params) == types(&params) && all[at].results == results;
+            |&&at: &&usize| types(&all[at].params).eq(types(&params)) && all[at].results == results;
         let index = overloads.iter().find(is_same).copied().unwrap_or_else(|| {
             all.push(Intrinsic {
                 name,

@@ -120,7 +120,9 @@ impl Cx<'_> {
         let priority =
             tail.priority.as_ref().map_or(Ok(0), |priority| self.known_int(priority, env))?;
 
-        self.sequence = Sequence { phase, conditions, families, ..Sequence::default() };
+        // Most rules have one step, and there are thousands.
+        let steps = Vec::with_capacity(1);
+        self.sequence = Sequence { phase, steps, conditions, families, ..Sequence::default() };
         let value = result(self, env)?;
         let results = self.results(&value, &results, result_span)?;
         if self.sequence.is_broken {
@@ -193,7 +195,7 @@ impl Cx<'_> {
     pub(super) fn is_excluded(&mut self, tail: &Tail, form: &Form) -> bool {
         let Some(condition) = &tail.condition else { return false };
         // Left unbound, an operand such as `round` would be taken for the row of that name.
-        let env = &mut form.row.clone();
+        let env = &mut form.row.with_room(form.inputs.len());
         form.inputs
             .iter()
             .for_each(|input| env.bind(&input.name.text, Value::Operand(input.first)));

@@ -184,7 +184,7 @@ impl Cx<'_> {
         types: &[Term],
         span: Span,
     ) -> Result<Vec<Arg>> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(types.len());
         self.flatten(value, types, &mut values)?;
         // An instruction may give more than the operation that it stands for, as an exchange does
         // for a store.
@@ -197,7 +197,11 @@ impl Cx<'_> {
             );
             return Err(Diagnostic::new(span, message));
         }
-        values.iter().zip(types).map(|(value, ty)| self.arg(value, Some(ty), span)).collect()
+        let mut results = Vec::with_capacity(types.len());
+        for (value, ty) in values.iter().zip(types) {
+            results.push(self.arg(value, Some(ty), span)?);
+        }
+        Ok(results)
     }
 
     fn flatten(&mut self, value: &Value, types: &[Term], out: &mut Vec<Value>) -> Result<()> {

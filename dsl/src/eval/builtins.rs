@@ -98,7 +98,7 @@ impl Cx<'_> {
     }
 
     fn arguments(&mut self, params: &[Ident], call: &Call, env: &mut Env) -> Result<Env> {
-        let mut inner = Env::default();
+        let mut inner = Env::default().with_room(params.len());
         for (param, arg) in params.iter().zip(Self::positional(call, &[params.len()])?) {
             inner.bind(&param.text, bounded(self.eval(arg, env)?, arg.span)?);
         }

@@ -47,10 +47,16 @@ impl Cx<'_> {
                 if matches!(op, Lt | Le | Gt | Ge) { Value::Bool(term) } else { Value::Int(term) }
             }
             (Infix::In, Value::Shape(shape)) if shape.accepts == Accepts::Immediate => {
-                Value::Shape(Rc::new(Shape { domain: Domain::Within(b), ..(**shape).clone() }))
+                Value::Shape(Rc::new(Shape {
+                    domain: Domain::Within(b.into()),
+                    ..(**shape).clone()
+                }))
             }
             (Infix::In, Value::Type(ty)) if matches!(b, Value::Range(..)) => {
-                Value::Shape(Rc::new(Shape { domain: Domain::Within(b), ..Shape::of(ty.clone()) }))
+                Value::Shape(Rc::new(Shape {
+                    domain: Domain::Within(b.into()),
+                    ..Shape::of(ty.clone())
+                }))
             }
             (Infix::In, _) => Value::Bool(self.contains(&b, &a, span)?),
             (Infix::Concat, _) => {

@@ -9,6 +9,9 @@ use crate::source::Span;
 use crate::syntax::{Expr, Part};
 use crate::term::{Leaf, Term};
 
+/// Text grows by many small parts, so it starts with this much room.
+const TYPICAL_TEXT: usize = 56;
+
 impl Cx<'_> {
     pub(super) fn template(&mut self, parts: &[Part], env: &mut Env) -> Result<Vec<Piece>> {
         Ok(self.splice(parts, env)?.0)
@@ -140,7 +143,7 @@ fn push_text(out: &mut Vec<Piece>, text: &str) {
     match out.last_mut() {
         Some(Piece::Text(last)) => last.push_str(text),
         _ if text.is_empty() => {}
-        _ => out.push(Piece::Text(text.into())),
+        _ => out.push(Piece::Text(String::with_capacity(TYPICAL_TEXT) + text)),
     }
 }
 

@@ -99,7 +99,7 @@ pub enum Domain {
     /// It is a modifier.
     Rows(Rc<Table>),
     /// The list or the range that a constant lies in.
-    Within(Value),
+    Within(Rc<Value>),
 }
 
 impl Shape {
@@ -122,7 +122,7 @@ impl Shape {
     pub fn finite_values(&self) -> Option<Vec<Value>> {
         match &self.domain {
             Domain::Rows(table) => Some(Table::values(table).collect()),
-            Domain::Within(Value::List(items)) => Some(items.to_vec()),
+            Domain::Within(set) if let Value::List(items) = &**set => Some(items.to_vec()),
             _ if self.ty.register() == Some(Type::I1) => {
                 Some([Term::FALSE, Term::TRUE].map(Value::Bool).into())
             }
@@ -270,6 +270,13 @@ impl Env {
             rest = before;
         }
         None
+    }
+
+    /// A copy that can take `room` more variables without growing.
+    pub fn with_room(&self, room: usize) -> Env {
+        let mut variables = Vec::with_capacity(self.0.len() + room);
+        variables.extend_from_slice(&self.0);
+        Env(variables)
     }
 
     pub fn bind(&mut self, name: &Rc<str>, value: Value) {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, tidy};
 use crate::elaborate::Declarations;
 use crate::place::Place;
 use crate::resolve::{self, Meaning};
-use crate::syntax::Item;
+use crate::syntax::{Ident, Item};
 use crate::{Description, Root};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +61,6 @@ impl Review {
         let findings = found.iter().map(|one| one.finding(&description.sources, severity));
         Review { findings: findings.collect(), description }
     }
-
-    /// `None` if there are errors.
-    pub fn description(&self) -> Option<&Description> {
-        let is_sound = self.findings.iter().all(|finding| finding.severity == Severity::Warning);
-        is_sound.then_some(&self.description)
-    }
 }
 
 fn unused_predicates(items: &[Item]) -> Vec<Diagnostic> {
@@ -80,7 +74,7 @@ fn unused_predicates(items: &[Item]) -> Vec<Diagnostic> {
     }
     let names = items.iter().filter(is_candidate).filter_map(Item::name);
     let unused = names.filter(|name| !used.contains(&name.span) && !name.text.starts_with('_'));
-    let warn = |name: &crate::syntax::Ident| {
+    let warn = |name: &Ident| {
         Diagnostic::new(name.span, format!("the predicate `{}` is never used", name.text))
             .help(format!("remove it, or name it `_{}` to keep it", name.text))
     };

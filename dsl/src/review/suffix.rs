@@ -12,47 +12,54 @@ use crate::eval::{Count, Domain, Ty};
 use crate::model::{Form, Operand, Piece};
 use crate::syntax::Clause;
 
-/// Bounds the work for a mnemonic in which several modifiers spell one suffix.
-const MAX_SPELLINGS: usize = 16;
-
 pub fn contradiction(form: &Form, description: &Description) -> Option<Diagnostic> {
-    let operands = || form.inputs.iter().chain(&form.outputs).filter(|operand| is_data(operand));
-    let is_pointer = |operand: &&Operand| matches!(operand.shape.ty, Ty::Pointer { .. });
-    let first = operands().find(|operand| !is_pointer(operand))?;
-    let accesses = brackets(&form.template);
-    // The suffix of a copy from memory to memory speaks of no register.
-    if accesses > 1 {
-        return None;
-    }
-
-    let words = words(&form.template);
-    let is_type =
-        |word: &&Vec<String>| word.iter().any(|spelling| Suffix::named(spelling).is_some());
-    let is_conversion = words.iter().filter(is_type).count() > 1;
-    let is_matrix = words.iter().flatten().any(|spelling| is_matrix_shape(spelling));
-    let allows_wider = accesses > 0 || is_conversion || is_matrix;
-    let fits = |suffix: &Suffix, operand: &Operand| match operand.shape.ty.register() {
-        // Untyped bits may be those of an object in memory, such as a barrier.
-        _ if is_pointer(&operand) && accesses > 0 => suffix.letter == 'b',
-        None => suffix.letter != 'f' && suffix.bits >= 32,
-        Some(ty) => {
-            let is_fragment = matches!(operand.shape.count, Count::List(_));
-            suffix.fits(ty, operand.shape.len(), allows_wider || is_fragment)
-        }
-    };
-    let is_wrong = |spelling: &String| {
-        Suffix::named(spelling).is_some_and(|suffix| !operands().any(|one| fits(&suffix, one)))
-    };
-    let word = words.iter().find(|word| word.iter().all(is_wrong))?;
+    let first = data(form).find(|operand| !is_pointer(operand))?;
+    let word = wrong_suffix(form, 0)?;
+    // `where` may rule some values of a modifier out, so all must be wrong.
+    let rows = |piece: &Piece| if let Piece::Choice(_, texts) = piece { texts.len() } else { 0 };
+    (1..form.template.iter().map(rows).max()?)
+        .try_for_each(|row| wrong_suffix(form, row).map(drop))?;
 
     let inst = description.insts().find(|inst| inst.name.span == form.name.span)?;
     let asm = inst.clauses.iter().find_map(|clause| match clause {
         Clause::Asm(text) => Some(text.span),
         _ => None,
     })?;
-    let message = format!("the suffix `.{}` fits none of the operands", word.first()?);
+    let message = format!("the suffix `.{word}` fits none of the operands");
     let label = format!("this has the type `{}`", first.shape.ty.in_signature());
     Some(Diagnostic::new(asm, message).related(first.span, label).note(form.row.to_string()))
+}
+
+/// The first that fits no operand, when each modifier is the given row of its table.
+fn wrong_suffix(form: &Form, row: usize) -> Option<String> {
+    let accesses = brackets(&form.template);
+    // The suffix of a copy from memory to memory speaks of no register.
+    if accesses > 1 {
+        return None;
+    }
+    let mnemonic = mnemonic(&form.template, row);
+    let words = || mnemonic.split('.').skip(1);
+    let is_conversion = words().filter_map(Suffix::named).count() > 1;
+    let allows_wider = accesses > 0 || is_conversion || words().any(is_matrix_shape);
+    let fits = |suffix: &Suffix, operand: &Operand| match operand.shape.ty.register() {
+        // Untyped bits may be those of an object in memory, such as a barrier.
+        _ if is_pointer(operand) && accesses > 0 => suffix.letter == 'b',
+        None => suffix.letter != 'f' && suffix.bits >= 32,
+        Some(ty) => {
+            let is_fragment = matches!(operand.shape.count, Count::List(_));
+            suffix.fits(ty, operand.shape.len(), allows_wider || is_fragment)
+        }
+    };
+    let is_wrong = |suffix: Suffix| !data(form).any(|operand| fits(&suffix, operand));
+    words().find(|word| Suffix::named(word).is_some_and(is_wrong)).map(Into::into)
+}
+
+fn data(form: &Form) -> impl Iterator<Item = &Operand> {
+    form.inputs.iter().chain(&form.outputs).filter(|operand| is_data(operand))
+}
+
+fn is_pointer(operand: &Operand) -> bool {
+    matches!(operand.shape.ty, Ty::Pointer { .. })
 }
 
 /// Whether it can be a register.
@@ -74,39 +81,28 @@ fn brackets(template: &[Piece]) -> usize {
 
 /// `m8n8`, `m16n8k16`
 fn is_matrix_shape(word: &str) -> bool {
-    let letters: String = word.chars().filter(|c| !c.is_ascii_digit()).collect();
-    letters.len() < word.len() && matches!(&*letters, "mn" | "mnk")
+    let Some((m, rest)) = word.strip_prefix('m').and_then(|rest| rest.split_once('n')) else {
+        return false;
+    };
+    rest.split('k').chain([m]).all(|size| size.parse::<u32>().is_ok())
 }
 
-/// The words after the dots of the mnemonic, each with every spelling that modifiers give it.
-fn words(template: &[Piece]) -> Vec<Vec<String>> {
-    let mut words = vec![vec![String::new()]];
-    let append = |words: &mut Vec<Vec<String>>, texts: &[&str]| {
-        let starts = words.pop().unwrap_or_default();
-        let all = starts.iter().flat_map(|start| texts.iter().map(move |end| start.clone() + end));
-        words.push(all.take(MAX_SPELLINGS).collect());
-    };
+/// The text before the first space, without its optional parts.
+fn mnemonic(template: &[Piece], row: usize) -> String {
+    let mut mnemonic = String::new();
     for piece in template {
-        match piece {
-            Piece::Text(text) => {
-                let mnemonic = text.split(char::is_whitespace).next().unwrap_or_default();
-                for (at, part) in mnemonic.split('.').enumerate() {
-                    words.extend((at > 0).then(|| vec![String::new()]));
-                    append(&mut words, &[part]);
-                }
-                if mnemonic.len() < text.len() {
-                    break;
-                }
-            }
-            Piece::Choice(_, texts) if !texts.iter().any(|text| text.starts_with('.')) => {
-                append(&mut words, &texts.iter().map(String::as_str).collect::<Vec<_>>());
-            }
-            Piece::Number(_) | Piece::Operands { .. } => append(&mut words, &["?"]),
-            // What is optional begins with a dot of its own.
-            Piece::Choice(..) | Piece::If(..) => {}
+        let text = match piece {
+            Piece::Text(text) => text,
+            Piece::Choice(_, texts) => texts.get(row).or(texts.last()).map_or("", |text| text),
+            Piece::Number(_) | Piece::Operands { .. } => "?",
+            Piece::If(..) => "",
+        };
+        match text.split_once(char::is_whitespace) {
+            Some((last, _)) => return mnemonic + last,
+            None => mnemonic += text,
         }
     }
-    words.split_off(1)
+    mnemonic
 }
 
 struct Suffix {

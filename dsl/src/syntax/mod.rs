@@ -101,8 +101,9 @@ struct Children<'a> {
 impl<'a> Children<'a> {
     fn of(pair: Pair<'a>) -> Self {
         use Token::*;
-        let mut reversed = Vec::new();
-        for child in pair.into_inner().rev() {
+        let children = pair.into_inner();
+        let mut reversed = Vec::with_capacity(children.len());
+        for child in children.rev() {
             match child.as_rule() {
                 semicolon | colon | equals | arrow | open | close | end_paren | end_list
                 | end_quote => {}

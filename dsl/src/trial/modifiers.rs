@@ -39,7 +39,7 @@ pub fn values(shape: &Shape) -> Vec<i128> {
         return values.iter().filter_map(number).collect();
     }
     match (&shape.domain, shape.ty.register().unwrap_or(Type::I32)) {
-        (&Domain::Within(Value::Range(start, end, step)), _) => {
+        (Domain::Within(set), _) if let Value::Range(start, end, step) = **set => {
             let last = (end - 1 - start).div_euclid(step);
             let places = if last < SHORT_RANGE { (0..=last).collect() } else { vec![0, 1, last] };
             places.into_iter().map(|place| start + place * step).collect()

@@ -27,7 +27,7 @@ fn gaps(text: &str) -> Vec<usize> {
     let is_gap = |&at: &usize| {
         let line = text[..at].rsplit('\n').next().unwrap();
         let word = line.rsplit([' ', '(', '[']).next().unwrap();
-        line.matches('"').count() % 2 == 0
+        line.matches('"').count().is_multiple_of(2)
             && !line.contains("//")
             && !word.ends_with('?')
             && !["reg", "imm", "inout", "once", "const"].contains(&word)
