@@ -45,7 +45,9 @@ impl Symbols {
             if let Item::Inst(inst) = item {
                 let forms =
                     reviews.find_map(|review| review.description.show(&inst.name.text).ok());
-                hover.expansion = abridged(forms.unwrap_or_default().lines());
+                // The first paragraph of the page repeats the doc comment.
+                let forms = forms.as_ref().and_then(|page| page.split_once("\n\n"));
+                hover.expansion = abridged(forms.unwrap_or_default().1.lines());
             }
         } else if declared.is_empty() {
             hover.source = signature(Op::from_name(self.text(span))?);
