@@ -88,6 +88,8 @@ impl Pass {
 pub struct Code {
     pub func: Function,
     pub machine: Machine,
+    recent: lower::Recent,
+    emitter: select::Emitter,
     printer: Printer,
 }
 
@@ -118,7 +120,7 @@ impl Code {
         pass: Pass,
         reader: Option<&mut dyn BodyReader>,
     ) -> Result<()> {
-        let Code { func, machine, .. } = self;
+        let Code { func, machine, recent, emitter, .. } = self;
         // A debugger needs each variable's register to hold nothing else.
         let keeps_registers = !cx.optimize || !func.debug.variables.is_empty();
         match pass {
@@ -130,11 +132,11 @@ impl Code {
             Pass::ShareSlots => optimize::share_stack_slots(func),
             Pass::Spaces => lower::infer_spaces(cx, func),
             Pass::Shorten => lower::shorten_shared_addresses(func),
-            Pass::Legalize => lower::legalize(cx, func)?,
+            Pass::Legalize => lower::legalize(cx, func, recent)?,
             Pass::DeadCode => optimize::remove_dead_code(cx, func),
             Pass::Vectorize => optimize::vectorize(cx, func),
             Pass::Uniform => optimize::mark_uniform_control(cx, func),
-            Pass::Select => select::select(cx, func, machine)?,
+            Pass::Select => select::select(cx, func, machine, emitter)?,
             Pass::Coalesce => machine::coalesce(machine, keeps_registers),
             Pass::Copies => machine::sequence_copies(cx, func, machine)?,
             Pass::Branches => machine::fold_branches(machine),

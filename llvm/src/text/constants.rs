@@ -121,9 +121,7 @@ impl<'a> Parser<'_, 'a> {
         let sign = usize::from(self.lexer.peek() == b'-');
         let (number, digits) = self.lexer.digits_at(sign)?;
         let number = i64::try_from(number).ok()?;
-        if !matches!(ty, Ty::Value(int) if int.is_int())
-            || !self.lexer.word_at(sign + digits).is_empty()
-        {
+        if !matches!(ty, Ty::Value(int) if int.is_int()) || self.lexer.is_word_at(sign + digits) {
             return None;
         }
         self.lexer.advance(sign + digits);

@@ -1,5 +1,7 @@
 //! Checks that a function is well formed.
 
+use std::cell::LazyCell;
+
 use ptx_isel_tables::{Family, Op, Slot, Type};
 
 use super::cfg::{Dominators, Predecessors};
@@ -44,29 +46,34 @@ pub fn verify(func: &Function) -> Result<()> {
     Ok(())
 }
 
+const NOWHERE: Block = Block(u32::MAX);
+
 /// The part of [`verify`] that a reader cannot check as it goes.
 fn verify_dominance(func: &Function) -> Result<()> {
-    let dominators = Dominators::new(func, &Predecessors::new(func));
-    let mut home: Vec<Option<Block>> = vec![None; func.value_count()];
+    let dominators = LazyCell::new(|| Dominators::new(func, &Predecessors::new(func)));
+    let (mut home, entry) = (vec![NOWHERE; func.value_count()], func.order[0]);
     for &block in &func.order {
-        let check = |home: &[Option<Block>], user: Value, used: &[Value]| {
+        let check = |home: &[Block], user: Value, used: &[Value]| {
             let available = |value: Value| match home[value.index()] {
-                Some(home) => home == block || dominators.dominates(home, block),
-                None => func[value].is_floating() || func[value].op == Op::Parts,
+                NOWHERE => func[value].is_floating() || func[value].op == Op::Parts,
+                home => home == block || home == entry || dominators.dominates(home, block),
             };
-            if used.iter().all(|&value| available(func.resolve(value))) {
+            if used
+                .iter()
+                .all(|&value| home[value.index()] == block || available(func.resolve(value)))
+            {
                 return Ok(());
             }
             let message = "an operand is not defined on every path to this instruction";
             Err(Error::new(message).of_kind(ErrorKind::Invalid).at(func[user].origin.offset))
         };
         for param in func.params(block) {
-            home[param.index()] = Some(block);
+            home[param.index()] = block;
         }
         for &value in func.code(block) {
             check(&home, value, func.args(value))?;
             for result in func.results(value) {
-                home[result.index()] = Some(block);
+                home[result.index()] = block;
             }
         }
         for edge in func.edges(block) {

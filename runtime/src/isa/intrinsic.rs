@@ -103,6 +103,14 @@ impl<'a> InstructionSet<'a> {
         results: &[Type],
     ) -> Values {
         let (tables, intrinsic) = self.intrinsic(callee.id);
+        let inst =
+            Inst::new(Op::Intrinsic, Type::VOID).data(callee.id.0).attr(Attr::Space, callee.space);
+        let is_held_whole = |ty: Type| !ty.is_vector() && !matches!(ty, Type::I8 | Type::I128);
+        if results.iter().all(|&ty| is_held_whole(ty))
+            && args.iter().all(|&it| is_held_whole(b.ty(it)))
+        {
+            return b.emit_many(inst, args, results);
+        }
         let mut operands = Values::new();
         let mut params = formals(tables, intrinsic.params);
         for &arg in args {
@@ -122,8 +130,7 @@ impl<'a> InstructionSet<'a> {
             results.iter().map(|&ty| held_as(&mut declared, ty)).collect();
         let repeated = |&(ty, count): &(Type, u32)| std::iter::repeat_n(ty, count as usize);
         let types: SmallVec<[_; 8]> = shapes.iter().flat_map(repeated).collect();
-        let inst = Inst::new(Op::Intrinsic, Type::VOID).data(callee.id.0);
-        let values = b.emit_many(inst.attr(Attr::Space, callee.space), &operands, &types);
+        let values = b.emit_many(inst, &operands, &types);
         let mut rest = &values[..];
         let regroup = |(&ty, &(held, count)): (&Type, &(Type, u32))| {
             let group = rest.split_off(..count as usize).unwrap_or_default();

@@ -1,10 +1,12 @@
 //! Walks decision trees: the one matcher behind combining, expansion, legality and selection.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use ptx_isel_tables::layout::{Form, Need, Node, Phase, Rule, Tree};
 use ptx_isel_tables::{Expr, List, Op, Path, Query, Ref, Tables, Target, Type, Word};
 
+use super::shape::Memory;
 use super::trace::Tracer;
 use super::{InstructionSet, IntrinsicId};
 use crate::ir::{Function, Value};
@@ -14,13 +16,14 @@ pub struct Rules<'a> {
     pub isa: &'a InstructionSet<'a>,
     pub target: Target,
     pub(super) layers: Vec<Layer<'a>>,
+    pub(super) memory: Memory,
     /// The rules that have fired, if anyone wants to know.
     pub tracer: Option<Box<Tracer>>,
 }
 
 pub struct Layer<'a> {
     pub tables: Tables<'a>,
-    pub(super) index: u32,
+    pub index: u32,
     trees: List<Tree>,
     pub predicates: Vec<bool>,
 }
@@ -30,8 +33,8 @@ pub struct Layer<'a> {
 pub struct Subject<'a> {
     pub func: &'a Function,
     pub root: Value,
-    /// For each value, whether it has one use, in its own block. Empty before selection.
-    pub used_once: &'a [bool],
+    /// For each value, 1 if it has one use, in its own block. Empty before selection.
+    pub uses: &'a [u8],
 }
 
 /// A rule that applies.
@@ -59,20 +62,18 @@ impl<'a> Rules<'a> {
             }
             Layer { tables, index, trees: header.trees, predicates }
         };
-        Rules { isa, target, layers: (0..).zip(&isa.layers).map(layer).collect(), tracer: None }
+        Rules {
+            isa,
+            target,
+            layers: (0..).zip(&isa.layers).map(layer).collect(),
+            memory: Memory::default(),
+            tracer: None,
+        }
     }
 
-    /// The best rule of the newest layer that has one.
-    #[inline(always)]
-    pub fn find(&self, phase: Phase, subject: Subject<'_>) -> Option<Match<'_>> {
-        let op = subject.func[subject.root].op;
-        if let ([only], false) = (&self.layers[..], op == Op::Intrinsic) {
-            return self.find_in(
-                only,
-                only.tables.item(only.trees, phase.tree_index(op))?,
-                subject,
-            );
-        }
+    /// What [`Rules::find`] gives, without the help of memory.
+    #[inline(never)]
+    pub(super) fn search(&self, phase: Phase, subject: Subject<'_>) -> Option<Match<'_>> {
         self.trees(phase, subject, |layer, tree| self.find_in(layer, tree, subject))
     }
 
@@ -131,11 +132,37 @@ impl<'a> Rules<'a> {
 
     #[inline]
     pub fn eval(&self, layer: &Layer<'_>, expr: Ref<Expr>, subject: Subject<'_>) -> i128 {
-        layer.tables.eval(expr, &|leaf| match leaf {
+        layer.tables.eval(expr, &|leaf| self.leaf(layer, leaf, subject))
+    }
+
+    /// The value of an expression, unless it takes a question that `may_ask` does not allow.
+    /// Evaluation stops early, so only the questions that it does ask count.
+    pub fn eval_within(
+        &self,
+        layer: &Layer<'_>,
+        expr: Ref<Expr>,
+        subject: Subject<'_>,
+        may_ask: impl Fn(Query, Path) -> bool,
+    ) -> Option<i128> {
+        let is_within = Cell::new(true);
+        let value = layer.tables.eval(expr, &|leaf| {
+            match leaf {
+                Expr::Query { query, path } if may_ask(query, path) => {}
+                Expr::Query { .. } | Expr::Same { .. } => is_within.set(false),
+                _ => {}
+            }
+            if is_within.get() { self.leaf(layer, leaf, subject) } else { 0 }
+        });
+        is_within.get().then_some(value)
+    }
+
+    #[inline(always)]
+    fn leaf(&self, layer: &Layer<'_>, leaf: Expr, subject: Subject<'_>) -> i128 {
+        match leaf {
             Expr::Query { query, path } => subject.answer(query, subject.at(path)),
             Expr::Same { a, b } => subject.func.same(subject.at(a), subject.at(b)).into(),
             other => about_target(other, self.target, &layer.predicates),
-        })
+        }
     }
 
     #[inline]
@@ -189,25 +216,36 @@ impl Layer<'_> {
     ) -> Option<T> {
         loop {
             node = match self.tables.get(node) {
-                Node::ByClass { path, next } => {
-                    self.tables.item(next, subject.func[subject.at(path)].ty.class() as usize)?
-                }
-                Node::Switch { query, path, cases, otherwise } => {
-                    let value = subject.at(path);
-                    let answer = match query {
-                        Query::Op => Some(subject.func[value].op as i32),
-                        _ => i32::try_from(subject.answer(query, value)).ok(),
-                    };
-                    let case =
-                        self.tables.iter(cases).find(|case| Some(case.answer as i32) == answer);
-                    case.map_or(otherwise, |case| case.next)?
-                }
                 Node::Accept { rule } => return visit(rule, true).break_value(),
                 Node::Try { rule, otherwise } => match visit(rule, false) {
                     ControlFlow::Break(found) => return Some(found),
                     ControlFlow::Continue(()) => otherwise?,
                 },
+                question => self.follow(question, subject)?,
             };
+        }
+    }
+
+    /// The branch that the subject's answer to a node's question takes.
+    #[inline(always)]
+    pub(super) fn follow(&self, question: Node, subject: Subject<'_>) -> Tree {
+        match question {
+            Node::ByClass { path, next } => {
+                self.tables.item(next, subject.func[subject.at(path)].ty.class() as usize)
+            }
+            Node::Switch { query, path, cases, otherwise } => {
+                let value = subject.at(path);
+                let answer = match query {
+                    Query::Op => subject.func[value].op as i32,
+                    _ => match i32::try_from(subject.answer(query, value)) {
+                        Ok(answer) => answer,
+                        Err(_) => return otherwise,
+                    },
+                };
+                let case = self.tables.iter(cases).find(|case| case.answer as i32 == answer);
+                case.map_or(otherwise, |case| case.next)
+            }
+            Node::Accept { .. } | Node::Try { .. } => None,
         }
     }
 }
@@ -215,7 +253,7 @@ impl Layer<'_> {
 impl<'a> Subject<'a> {
     #[inline]
     pub fn new(func: &'a Function, root: Value) -> Subject<'a> {
-        Subject { func, root, used_once: &[] }
+        Subject { func, root, uses: &[] }
     }
 
     #[inline(always)]
@@ -236,7 +274,7 @@ impl<'a> Subject<'a> {
             // A negative number of more than 64 bits is at least very large.
             Query::Unsigned if inst.ty.bits() > 64 && func.signed(value) < Some(0) => i128::MAX,
             Query::Unsigned => inst.bits().unwrap_or(0).into(),
-            Query::Once => (self.used_once.get(value.index()) == Some(&true)).into(),
+            Query::Once => (self.uses.get(value.index()) == Some(&1)).into(),
             Query::KnownZeros => func.known_zeros(value).into(),
             Query::Largest => func.largest(value).map_or(i128::MAX, i128::from),
             Query::Attr(attr) => inst.attrs.get::<u32>(attr).into(),

@@ -4,6 +4,7 @@ mod explain;
 mod forms;
 mod intrinsic;
 mod matcher;
+mod shape;
 mod trace;
 mod why_not;
 
@@ -12,6 +13,7 @@ use ptx_isel_tables::{Sm, Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload};
 pub(crate) use matcher::{FormId, Layer, Match, Rules, Subject};
+pub(crate) use shape::Recalled;
 pub(crate) use trace::Tracer;
 pub use trace::{Explanation, Firing, Trace};
 pub use why_not::Verdict;

@@ -43,7 +43,7 @@ pub struct Question {
     /// By their layer and their tree.
     rules: FxHashMap<(u32, u32), Vec<Ref<Rule>>>,
     /// Uses are not counted before selection, so there `once` gets the benefit of the doubt.
-    all_used_once: RefCell<Vec<bool>>,
+    all_used_once: RefCell<Vec<u8>>,
 }
 
 /// What became of an operation.
@@ -146,16 +146,16 @@ impl Rules<'_> {
         let Some(tracer) = &self.tracer else { return };
         let Some(question) = &tracer.question else { return };
         let mut all_used_once = question.all_used_once.borrow_mut();
-        all_used_once.resize(subject.func.value_count(), true);
+        all_used_once.resize(subject.func.value_count(), 1);
         let offset = tracer.offset(subject.func[subject.root].origin.offset);
 
         let judge = |phase, layer: &Layer<'_>, tree: Ref<Node>| {
-            let used_once = match (phase, subject.used_once) {
+            let uses = match (phase, subject.uses) {
                 (Phase::Select, []) => &all_used_once[..],
                 (Phase::Select, counted) => counted,
                 _ => &[],
             };
-            let subject = Subject { used_once, ..subject };
+            let subject = Subject { uses, ..subject };
             let mut families = BTreeMap::<_, Vec<_>>::new();
             for &rule in question.rules.get(&(layer.index, tree.to_word())).into_iter().flatten() {
                 let origin = layer.tables.str(layer.tables.get(rule).origin);

@@ -12,7 +12,7 @@ mod variables;
 pub use abi::abi;
 pub use definitions::{Body, Definition, definitions};
 pub use frame::frame;
-pub use legalize::{Constraint, constraints, legalize};
+pub use legalize::{Constraint, Recent, constraints, legalize};
 pub use shorten::shorten_shared_addresses;
 pub use spaces::infer_spaces;
 pub use variables::order_variables;

@@ -42,6 +42,14 @@ enum Flow {
 }
 
 pub fn infer_spaces(cx: Context<'_>, func: &mut Function) {
+    // In a device function, every specific address comes from a conversion or from a symbol.
+    let is_relevant = |&value: &Value| {
+        matches!(func[value].op, Op::ToGeneric | Op::LifetimeStart | Op::LifetimeEnd)
+            || func[value].op == Op::Load && func[value].attrs.space() == Space::Global
+    };
+    if !cx.is_kernel() && !func.code.iter().any(is_relevant) {
+        return;
+    }
     let mut analysis =
         Analysis { cx, func, facts: vec![Fact::UNKNOWN; func.value_count()], flows: Vec::new() };
     analysis.collect();

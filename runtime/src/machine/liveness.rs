@@ -144,7 +144,9 @@ impl<'a> Liveness<'a> {
             pending.extend((access.write.is_none() && is_first(access)).then_some(access.block));
         }
 
-        let mut segments = Segments::new();
+        let mut blocks = own().map(|access| access.block);
+        let last = blocks.next()?;
+        let mut span = (blocks.last().unwrap_or(last), last);
         while let Some(block) = pending.pop() {
             let mut edge = first_edge[block as usize];
             while let Some(&(source, next)) = edges.get(edge as usize) {
@@ -153,40 +155,44 @@ impl<'a> Liveness<'a> {
                 let was_live = std::mem::replace(&mut marks.live_out, register) == register;
                 // A block that mentions the register either writes it or is in the list already.
                 if !was_live && marks.mentions != register {
-                    let (from, until) = extent(source);
-                    segments.push(Segment { from, until, start: Start::Inherited });
+                    span = (span.0.min(source), span.1.max(source));
                     pending.push(source);
                 }
             }
         }
+        *steps_left = steps_left.checked_sub((span.1 - span.0) as usize / 8)?;
 
-        let (mut until, mut next_write, mut is_last) = (None, NONE, true);
-        for access in own() {
-            let (entry, exit) = extent(access.block);
-            if is_last {
-                until = (marks[access.block as usize].live_out == register).then_some(exit);
+        // From the last to the first.
+        let (mut segments, mut own) = (Segments::new(), own().peekable());
+        let mut add = |from, until, start| match segments.last_mut() {
+            Some(next) if next.start == Start::Inherited && next.from <= until => {
+                *next = Segment { from, until: next.until.max(until), start }
             }
-            let from = access.point;
-            match access.write {
-                Some(start) => {
-                    // A value that nothing reads still takes the register for a moment.
-                    let until = until.take().unwrap_or(0).max((from | 1) + 1);
-                    segments.push(Segment { from, until, start });
-                    next_write = from;
+            _ => segments.push(Segment { from, until, start }),
+        };
+        for block in (span.0..=span.1).rev() {
+            let Marks { mentions, live_out } = marks[block as usize];
+            if mentions != register && live_out != register {
+                continue;
+            }
+            let (entry, exit) = extent(block);
+            let (mut until, mut next_write) = ((live_out == register).then_some(exit), NONE);
+            while let Some(Access { point, write, .. }) = own.next_if(|it| it.block == block) {
+                match write {
+                    Some(start) => {
+                        // A value that nothing reads still takes the register for a moment.
+                        add(point, until.take().unwrap_or(0).max((point | 1) + 1), start);
+                        next_write = point;
+                    }
+                    None => until = until.or(Some(next_write.min(point + 1))),
                 }
-                None => until = until.or(Some(next_write.min(from + 1))),
             }
-            is_last = is_first(access);
-            if let Some(until) = until.filter(|&until| is_last && until > entry) {
-                segments.push(Segment { from: entry, until, start: Start::Inherited });
-            }
+            until
+                .filter(|&until| until > entry)
+                .into_iter()
+                .for_each(|until| add(entry, until, Start::Inherited));
         }
-        segments.sort_unstable_by_key(|segment| segment.from);
-        segments.dedup_by(|next, segment| {
-            let continues = next.start == Start::Inherited && next.from <= segment.until;
-            segment.until = if continues { next.until.max(segment.until) } else { segment.until };
-            continues
-        });
+        segments.reverse();
         Some(segments)
     }
 }

@@ -56,7 +56,7 @@ impl RegClass {
 
     /// What the names of its registers begin with, as in llc.
     #[inline]
-    pub fn prefix(self) -> &'static str {
+    pub const fn prefix(self) -> &'static str {
         ["%p", "%rb", "%rs", "%r", "%rd", "%rq"][self as usize]
     }
 
@@ -216,14 +216,15 @@ impl Machine {
     }
 
     /// Visits each register that an instruction mentions, and says whether it is written.
-    #[inline]
+    #[inline(always)]
     pub fn visit_registers(&self, inst: &MachineInst, mut visit: impl FnMut(Reg, bool)) {
         inst.guard.into_iter().for_each(|guard| visit(guard.predicate, false));
-        for &operand in self.operands(inst) {
-            operand
-                .register()
-                .into_iter()
-                .for_each(|reg| visit(reg, !matches!(operand, Operand::Use(_))));
+        for operand in self.operands(inst) {
+            match *operand {
+                Operand::Use(reg) => visit(reg, false),
+                Operand::Def(reg) | Operand::Update(reg) => visit(reg, true),
+                _ => {}
+            }
         }
     }
 

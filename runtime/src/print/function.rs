@@ -5,20 +5,31 @@ use ptx_isel_tables::{List, Type};
 
 use super::debug::{self, Lines};
 use super::names::{LOCAL_PREFIX, LocalName};
-use super::text::{self, Hex, put};
+use super::text::{Digits, Hex, Padded, put};
 use super::{Chunk, header};
-use crate::Result;
 use crate::context::Context;
 use crate::ir::{Block, Function, GlobalId, Local, Symbol};
-use crate::isa::{FormId, Tracer};
+use crate::isa::{FormId, Layer, Tracer};
 use crate::machine::{Machine, MachineInst, Opcode, Operand, Reg, RegClass};
+use crate::{Error, Result};
+
+/// [`RegClass::prefix`], padded, and its length.
+static PREFIXES: [([u8; 4], usize); RegClass::ALL.len()] = {
+    let (mut table, mut class) = ([([0; 4], 0); _], 0);
+    while class < RegClass::ALL.len() {
+        let prefix = RegClass::ALL[class].prefix().as_bytes();
+        table[class].0.split_at_mut(prefix.len()).0.copy_from_slice(prefix);
+        (table[class].1, class) = (prefix.len(), class + 1);
+    }
+    table
+};
 
 /// The buffers that are reused from function to function.
 #[derive(Default)]
 pub struct Printer {
     /// The declarations depend on the instructions, so those are printed first, into here.
     body: Vec<u8>,
-    numbers: Vec<u32>,
+    numbers: Vec<Digits>,
 }
 
 pub(super) struct Body<'a> {
@@ -27,7 +38,7 @@ pub(super) struct Body<'a> {
     machine: &'a Machine,
     pub out: &'a mut Vec<u8>,
     /// Registers are numbered from 1 in each class, in the order in which they appear.
-    numbers: &'a mut [u32],
+    numbers: &'a mut [Digits],
     counts: [u32; RegClass::ALL.len()],
     pub is_used: Vec<bool>,
     globals: Vec<GlobalId>,
@@ -74,9 +85,12 @@ impl Printer {
         machine: &'a Machine,
         is_dump: bool,
     ) -> Result<Body<'a>> {
+        if Digits::new(machine.register_count).is_none() {
+            return Err(Error::new("this function needs over 100 million registers"));
+        }
         self.body.clear();
         self.numbers.clear();
-        self.numbers.resize(machine.register_count as usize, 0);
+        self.numbers.resize(machine.register_count as usize, Digits::default());
         let mut body = Body {
             cx,
             func,
@@ -203,35 +217,36 @@ impl Body<'_> {
         put!(self.out, ";\n");
     }
 
+    #[inline(always)]
     fn form(&mut self, id: FormId, operands: &[Operand]) {
-        self.pieces(id, self.cx.rules.form(id).1.template, operands);
+        let (layer, form) = self.cx.rules.form(id);
+        self.pieces(layer, form.template, operands);
     }
 
-    fn pieces(&mut self, id: FormId, pieces: List<Piece>, operands: &[Operand]) {
-        let rules = self.cx.rules;
-        let layer = rules.form(id).0;
-        let tables = layer.tables;
-        let eval = |expr| rules.eval_printed(layer, expr, |at| operands[at].number());
+    fn pieces(&mut self, layer: &Layer<'_>, pieces: List<Piece>, operands: &[Operand]) {
+        let (rules, tables) = (self.cx.rules, layer.tables);
+        let eval = |expr| rules.eval_printed(layer, expr, |at| operands[at].number()) as i64;
         for piece in tables.iter(pieces) {
             match piece {
-                Piece::Text { text } => put!(self.out, tables.bytes(text)),
+                Piece::Text { text } => put!(self.out, (tables, text)),
+                Piece::Operands { first, count: 1 } => self.operand(operands, first as usize),
                 Piece::Operands { first, count } => {
                     self.operands(operands, first as usize, count as usize)
                 }
                 Piece::Choice { index, texts } => {
-                    let text = usize::try_from(eval(index))
-                        .ok()
-                        .and_then(|index| tables.iter(texts).nth(index));
-                    put!(self.out, text.map_or(&[][..], |text| tables.bytes(text)));
+                    let index = eval(index) as usize;
+                    if index < tables.len(texts) {
+                        put!(self.out, (tables, tables.item(texts, index)));
+                    }
                 }
-                Piece::Number { value } => put!(self.out, eval(value) as i64),
-                Piece::If { test, then } if eval(test) != 0 => self.pieces(id, then, operands),
+                Piece::Number { value } => put!(self.out, eval(value)),
+                Piece::If { test, then } if eval(test) != 0 => self.pieces(layer, then, operands),
                 Piece::If { .. } => {}
             }
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn operands(&mut self, operands: &[Operand], first: usize, count: usize) {
         for at in first..first + count {
             if at > first {
@@ -241,7 +256,15 @@ impl Body<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn operand(&mut self, operands: &[Operand], at: usize) {
+        match operands[at].register() {
+            Some(reg) => self.register(reg),
+            None => self.any_operand(operands, at),
+        }
+    }
+
+    fn any_operand(&mut self, operands: &[Operand], at: usize) {
         match operands[at] {
             Operand::Use(reg) | Operand::Def(reg) | Operand::Update(reg) => self.register(reg),
             Operand::Imm { bits, ty: Type::F32 } => put!(self.out, "0f", Hex(bits, 8)),
@@ -263,14 +286,15 @@ impl Body<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn register(&mut self, reg: Reg) {
         let number = &mut self.numbers[reg.number as usize];
-        if *number == 0 {
+        if *number == Digits::default() {
             self.counts[reg.class as usize] += 1;
-            *number = self.counts[reg.class as usize];
+            *number = Digits::new(self.counts[reg.class as usize]).unwrap_or_default();
         }
-        text::short_name(self.out, reg.class.prefix(), *number);
+        let (prefix, len) = &PREFIXES[reg.class as usize];
+        put!(self.out, Padded(prefix, *len), *number);
     }
 
     fn symbol(&mut self, symbol: Symbol) {
@@ -289,10 +313,11 @@ impl Body<'_> {
         }
     }
 
-    /// The name of a register in two parts, if any instruction has it.
-    pub fn register_name(&self, reg: Reg) -> Option<(&str, u32)> {
-        let number = self.numbers[reg.number as usize];
-        (number != 0).then_some((reg.class.prefix(), number))
+    /// The name of a register, if any instruction has it.
+    pub fn register_name(&self, reg: Reg) -> Option<Vec<u8>> {
+        let (number, mut name) = (self.numbers[reg.number as usize], Vec::new());
+        put!(&mut name, reg.class.prefix(), number);
+        (number != Digits::default()).then_some(name)
     }
 
     fn declarations(&self, out: &mut Vec<u8>) {

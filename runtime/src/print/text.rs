@@ -1,5 +1,7 @@
 //! Appends text to a buffer, without the cost of `fmt`.
 
+use ptx_isel_tables::{Str, Tables};
+
 pub trait Text {
     fn append_to(self, out: &mut Vec<u8>);
 }
@@ -18,12 +20,67 @@ impl Text for &[u8] {
     }
 }
 
+/// Up to eight digits in a word, the first lowest. The bytes after the last are 0.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Digits(u64);
+
+impl Digits {
+    const LIMIT: u32 = 100_000_000;
+
+    #[inline(always)]
+    pub fn new(number: impl TryInto<u32>) -> Option<Digits> {
+        let (mut number, mut digits) =
+            (number.try_into().ok().filter(|&it| it < Digits::LIMIT)?, 0);
+        loop {
+            (digits, number) = (digits << 8 | u64::from(b'0' + (number % 10) as u8), number / 10);
+            if number == 0 {
+                return Some(Digits(digits));
+            }
+        }
+    }
+}
+
+impl Text for Digits {
+    #[inline(always)]
+    fn append_to(self, out: &mut Vec<u8>) {
+        Padded(&self.0.to_le_bytes(), 8 - self.0.leading_zeros() as usize / 8).append_to(out);
+    }
+}
+
+/// So many bytes from the start of an array. Most pieces of the output are short, and one store of
+/// a fixed size is several times faster than a copy of an unknown one.
+pub struct Padded<'a, const N: usize>(pub &'a [u8; N], pub usize);
+
+impl<const N: usize> Text for Padded<'_, N> {
+    #[inline(always)]
+    fn append_to(self, out: &mut Vec<u8>) {
+        let end = out.len() + self.1;
+        out.extend_from_slice(self.0);
+        out.truncate(end);
+    }
+}
+
+/// A string of the tables.
+impl Text for (Tables<'_>, Str) {
+    #[inline(always)]
+    fn append_to(self, out: &mut Vec<u8>) {
+        let (rest, len) = self.0.bytes_onwards(self.1);
+        match rest.first_chunk::<16>() {
+            Some(padded) if len <= 16 => Padded(padded, len).append_to(out),
+            _ => out.extend_from_slice(&rest[..len]),
+        }
+    }
+}
+
 macro_rules! decimal {
     ($($ty:ty),*) => {$(
         impl Text for $ty {
             #[inline]
             fn append_to(self, out: &mut Vec<u8>) {
-                out.extend_from_slice(itoa::Buffer::new().format(self).as_bytes());
+                match Digits::new(self) {
+                    Some(digits) => digits.append_to(out),
+                    None => out.extend_from_slice(itoa::Buffer::new().format(self).as_bytes()),
+                }
             }
         }
     )*};
@@ -73,23 +130,3 @@ macro_rules! put {
     }};
 }
 pub(super) use put;
-
-/// A prefix of up to three bytes and a number. Registers are most of the output, and one store of
-/// a fixed size is several times faster than two copies of unknown ones.
-#[inline]
-pub fn short_name(out: &mut Vec<u8>, prefix: &str, mut number: u32) {
-    let (mut packed, mut len) = (0u128, prefix.len());
-    loop {
-        (packed, number, len) =
-            (packed << 8 | u128::from(b'0' + (number % 10) as u8), number / 10, len + 1);
-        if number == 0 {
-            break;
-        }
-    }
-    let (packed, end) = (
-        prefix.bytes().rev().fold(packed, |packed, byte| packed << 8 | u128::from(byte)),
-        out.len() + len,
-    );
-    out.extend_from_slice(&packed.to_le_bytes());
-    out.truncate(end);
-}

@@ -1,14 +1,17 @@
-//! Carries out the right side of a pattern.
+//! Carries out the right side of a pattern, by following its recipe.
+//!
+//! An instruction's operands go straight to the end of the machine's list, so whatever needs an
+//! instruction of its own before it waits until they are complete.
 
-use ptx_isel_tables::layout::{self, Accepts, Arg, Form, Phase, Step};
-use ptx_isel_tables::{List, Op, Ref, Type};
-use smallvec::SmallVec;
+use ptx_isel_tables::layout::{Accepts, Phase, Tree};
+use ptx_isel_tables::{Op, Type};
 
-use super::{Operands, Selector};
+use super::Selector;
+use super::recipe::{Ingredient, Recipes, Slot, Source, Temp};
 use crate::Result;
-use crate::ir::{Symbol, Value};
+use crate::ir::{Span, Symbol, Value};
 use crate::isa::Match;
-use crate::machine::{Guard, Opcode, Operand, Reg, RegClass};
+use crate::machine::{Guard, MachineInst, Opcode, Operand, Reg, RegClass};
 
 /// An argument of a step.
 #[derive(Clone, Copy)]
@@ -18,91 +21,127 @@ enum Input {
     Made(Operand),
 }
 
-type Inputs = SmallVec<[Input; 8]>;
+/// What has to happen before the instruction whose operands are being listed.
+#[derive(Clone, Copy)]
+enum Preparation {
+    /// The constant or the symbol at this place goes to a register of this type.
+    Move(usize, Type),
+    /// A register that is updated gets its first value.
+    Fill(Reg, Input),
+}
 
-/// One use of a rule.
-struct Application<'a> {
-    found: Match<'a>,
-    root: Value,
-    results: Option<List<Arg>>,
-    temps: Operands,
+/// What one thread keeps from function to function.
+#[derive(Default)]
+pub struct Emitter {
+    pub recipes: Recipes,
+    temps: Vec<Operand>,
+    preparations: Vec<Preparation>,
 }
 
 impl Selector<'_> {
+    #[inline]
     pub(super) fn emit_rule(&mut self, found: Match<'_>, root: Value) -> Result<()> {
         let origin = self.cx.rules.fire(Phase::Select, found, self.subject(root));
-        let tables = found.layer.tables;
-        let rule = tables.get(found.rule);
-        let mut rule_use =
-            Application { found, root, results: rule.results, temps: Operands::new() };
-        for step in tables.iter(rule.steps) {
-            let Step::Inst { form, args, guard } = step else { continue };
-            let mut operands = Operands::new();
-            self.func.origin = origin;
-            self.fill(&mut rule_use, form, args, &mut operands)?;
-            let guard = guard.map(|guard| self.guard(&rule_use, tables.get(guard))).transpose()?;
-            self.machine.push(
-                Opcode::Form(found.layer.form_id(form), tables.get(form).effects),
-                guard,
-                &operands,
-                self.func.origin,
-            );
-        }
-
-        // Most results have been written to their registers by now.
-        let Some(wanted) = rule.results else { return Ok(()) };
-        let mut results = Inputs::new();
-        tables.iter(wanted).for_each(|arg| self.inputs(&rule_use, arg, &mut results));
-        for (result, input) in (root.0..).map(Value).zip(results) {
-            match input {
-                Input::Value(value) => self.rename(result, value),
-                Input::Made(source) => {
-                    let to = self.reg(result);
-                    if source != Operand::Use(to) {
-                        self.copy(to, source);
+        self.func.origin = origin;
+        self.emitter.temps.clear();
+        let (mut start, mut guard) = (self.machine.operands.len(), None);
+        for at in self.recipe(found, root).range() {
+            match self.emitter.recipes.ingredients[at] {
+                Ingredient::Finish(opcode) => {
+                    let operands = Span::new(start..self.machine.operands.len());
+                    if !self.emitter.preparations.is_empty() {
+                        self.prepare(root)?;
                     }
+                    let guard = guard.take().map(|guard| self.guard(guard)).transpose()?;
+                    let own = std::mem::replace(&mut self.func.origin, origin);
+                    self.machine.insts.push(MachineInst { opcode, guard, operands, origin: own });
+                    start = self.machine.operands.len();
                 }
+                Ingredient::Guard(source, negated) => {
+                    guard = Some((self.input(found, root, source), negated))
+                }
+                Ingredient::Give(number, source) => {
+                    self.give(Value(root.0 + number), self.input(found, root, source))
+                }
+                Ingredient::Nest(place, source, slot, kind) => {
+                    let at = start + place as usize;
+                    self.machine.operands[at] = self.nest(found, root, at, (source, slot, kind));
+                }
+                _ => self.add_operand(found, root, at),
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn inputs(&self, rule_use: &Application<'_>, arg: Arg, out: &mut Inputs) {
-        let (rules, layer, subject) =
-            (self.cx.rules, rule_use.found.layer, self.subject(rule_use.root));
-        match arg {
-            Arg::Matched { path } => out.push(Input::Value(subject.at(path))),
-            Arg::Operands { first, count } => {
-                for &value in &self.func.args(rule_use.root)[first as usize..][..count as usize] {
-                    out.push(Input::Value(value));
+    fn recipe(&mut self, found: Match<'_>, root: Value) -> Span {
+        let subject = self.registers.subject(self.func, root);
+        self.emitter.recipes.find(self.cx.rules, found, subject)
+    }
+
+    /// Appends the operand that an ingredient stands for.
+    #[inline(always)]
+    fn add_operand(&mut self, found: Match<'_>, root: Value, ingredient: usize) {
+        let at = self.machine.operands.len();
+        let operand = match self.emitter.recipes.ingredients[ingredient] {
+            Ingredient::Argument(index, slot) => match self.func.arg(root, index as usize) {
+                value if !self.func[value].is_floating() => Operand::Use(self.reg(value)),
+                value => self.plain(root, at, slot, Input::Value(value)),
+            },
+            Ingredient::Ready(operand) => operand,
+            Ingredient::Input(source, slot) => {
+                self.plain(root, at, slot, self.input(found, root, source))
+            }
+            Ingredient::Updated(source, temp) => {
+                let (input, reg) = (self.input(found, root, source), self.new_temp(root, temp));
+                self.emitter.preparations.push(Preparation::Fill(reg, input));
+                Operand::Update(reg)
+            }
+            Ingredient::Output(Temp { ty: Type::CARRY, .. }) => {
+                self.emitter.temps.push(Operand::Implicit);
+                Operand::Implicit
+            }
+            Ingredient::Output(temp) => Operand::Def(self.new_temp(root, temp)),
+            _ => return,
+        };
+        self.machine.operands.push(operand);
+    }
+
+    /// Most results have been written to their registers by now.
+    fn give(&mut self, result: Value, input: Input) {
+        match input {
+            Input::Value(value) => self.rename(result, value),
+            Input::Made(source) => {
+                let to = self.reg(result);
+                if source != Operand::Use(to) {
+                    self.copy(to, source);
                 }
-            }
-            Arg::Known { value, ty } => {
-                out.push(Input::Made(Operand::Imm { bits: value as i32 as u64 & ty.mask(), ty }))
-            }
-            Arg::Temps { first, count } => {
-                (first..first + count)
-                    .for_each(|at| out.push(Input::Made(rule_use.temps[at as usize])));
-            }
-            Arg::Const { value, ty } => {
-                let ty = rules.eval_type(layer, ty, subject);
-                out.push(Input::Made(Operand::Imm {
-                    bits: rules.eval(layer, value, subject) as u64 & ty.mask(),
-                    ty,
-                }));
             }
         }
     }
 
-    fn guard(&mut self, rule_use: &Application<'_>, guard: layout::Guard) -> Result<Guard> {
-        let mut inputs = Inputs::new();
-        self.inputs(rule_use, rule_use.found.layer.tables.get(guard.predicate), &mut inputs);
-        let source = self.source(inputs[0]);
-        Ok(Guard { predicate: self.in_register(source, Type::I1)?, negated: guard.negated })
+    #[inline]
+    fn input(&self, found: Match<'_>, root: Value, source: Source) -> Input {
+        let (rules, subject) = (self.cx.rules, self.subject(root));
+        match source {
+            Source::Matched(path) => Input::Value(subject.at(path)),
+            Source::Operand(index) => Input::Value(self.func.arg(root, index as usize)),
+            Source::Temp(index) => Input::Made(self.emitter.temps[index as usize]),
+            Source::Literal(bits, ty) => Input::Made(Operand::Imm { bits, ty }),
+            Source::Computed(value, ty) => {
+                let ty = rules.eval_type(found.layer, ty, subject);
+                let bits = rules.eval(found.layer, value, subject) as u64 & ty.mask();
+                Input::Made(Operand::Imm { bits, ty })
+            }
+        }
     }
 
-    #[inline]
+    fn guard(&mut self, (predicate, negated): (Input, bool)) -> Result<Guard> {
+        let source = self.source(predicate);
+        Ok(Guard { predicate: self.in_register(source, Type::I1)?, negated })
+    }
+
+    #[inline(always)]
     fn source(&mut self, input: Input) -> Operand {
         match input {
             Input::Value(value) => self.operand(value),
@@ -110,173 +149,111 @@ impl Selector<'_> {
         }
     }
 
-    /// Appends the operands of one instruction, and makes its results the next temporaries.
-    fn fill(
+    /// The operand for the place `at`.
+    fn plain(
         &mut self,
-        rule_use: &mut Application<'_>,
-        form: Ref<Form>,
-        args: List<Arg>,
-        out: &mut Operands,
-    ) -> Result<()> {
-        let tables = rule_use.found.layer.tables;
-        let form = tables.get(form);
-        let mut inputs = Inputs::new();
-        tables.iter(args).for_each(|arg| self.inputs(rule_use, arg, &mut inputs));
-
-        let start = out.len();
-        let mut has_nested = false;
-        for spec in tables.iter(form.inputs) {
-            let is_nested = spec.kind.is_some() || spec.accepts == Accepts::Symbols;
-            has_nested |= is_nested;
-            for &input in &inputs[out.len() - start..][..spec.count as usize] {
-                let operand = match spec.accepts {
-                    _ if is_nested => Operand::Implicit,
-                    Accepts::InOut => Operand::Update(self.updated(rule_use, spec.ty, input)),
-                    Accepts::Address if self.is_function_as_data(rule_use.root, input) => {
-                        let symbol = self.source(input);
-                        Operand::Use(self.in_register(symbol, Type::I64)?)
-                    }
-                    _ => self.plain(spec, input)?,
-                };
-                out.push(operand);
+        root: Value,
+        at: usize,
+        Slot { accepts, ty }: Slot,
+        input: Input,
+    ) -> Operand {
+        let source = self.source(input);
+        let ty = match input {
+            Input::Value(value) if accepts == Accepts::Address => self.func[value].ty,
+            _ => ty,
+        };
+        let (source, is_taken) = match source {
+            // A constant that was matched as another type of the same width keeps its bits.
+            Operand::Imm { bits, .. } => (
+                Operand::Imm { bits: bits & ty.mask(), ty },
+                accepts == Accepts::Immediate || accepts == Accepts::Value && ty.has_literal(),
+            ),
+            Operand::Symbol(symbol) if accepts == Accepts::Address => {
+                (source, self.can_name(root, symbol))
             }
+            Operand::Symbol(_) => (source, ty == Type::SYMBOL),
+            _ => return source,
+        };
+        if !is_taken {
+            self.emitter.preparations.push(Preparation::Move(at, ty));
         }
-        for spec in tables.iter(form.outputs) {
-            for _ in 0..spec.count {
-                out.push(match spec.ty {
-                    Type::CARRY => {
-                        rule_use.temps.push(Operand::Implicit);
-                        Operand::Implicit
-                    }
-                    ty => Operand::Def(self.new_temp(rule_use, ty)),
-                });
-            }
-        }
-        let mut at = 0;
-        for spec in tables.iter(form.inputs).filter(|_| has_nested) {
-            for at in (at..at + spec.count as usize)
-                .filter(|_| spec.kind.is_some() || spec.accepts == Accepts::Symbols)
-            {
-                self.nest(rule_use.found, start + at, spec, inputs[at], out)?;
-            }
-            at += spec.count as usize;
-        }
-        Ok(())
+        source
     }
 
     /// Only a move or a call can name a function.
-    #[inline]
-    fn is_function_as_data(&self, root: Value, input: Input) -> bool {
-        matches!(input, Input::Value(value)
-            if matches!(self.func[value].symbol(), Some(Symbol::Global(id))
-                if self.func[root].op != Op::Call && self.cx.unit.module.variable(id).is_none()))
+    fn can_name(&self, root: Value, symbol: Symbol) -> bool {
+        let Symbol::Global(id) = symbol else { return true };
+        self.func[root].op == Op::Call || self.cx.unit.module.variable(id).is_some()
     }
 
-    #[inline(always)]
-    fn plain(&mut self, spec: layout::Operand, input: Input) -> Result<Operand> {
-        let ty = match input {
-            Input::Value(value) if spec.accepts == Accepts::Address => self.func[value].ty,
-            _ => spec.ty,
-        };
-        // A constant that was matched as another type of the same width keeps its bits.
-        let source = match self.source(input) {
-            Operand::Imm { bits, .. } => Operand::Imm { bits: bits & ty.mask(), ty },
-            source => source,
-        };
-        Ok(match (source, spec.accepts) {
-            (Operand::Use(_) | Operand::Implicit, _)
-            | (Operand::Imm { .. }, Accepts::Immediate)
-            | (Operand::Symbol(_), Accepts::Address) => source,
-            (Operand::Imm { .. }, Accepts::Value) if ty.has_literal() => source,
-            _ if ty == Type::SYMBOL => source,
-            _ => Operand::Use(self.in_register(source, ty)?),
-        })
-    }
-
-    fn updated(&mut self, rule_use: &mut Application<'_>, ty: Type, input: Input) -> Reg {
-        let reg = self.new_temp(rule_use, ty);
-        match input {
-            Input::Value(value) if self.func.args(rule_use.root).contains(&value) => {
-                self.tie(reg, value)
-            }
-            _ => {
-                let source = self.source(input);
-                self.copy(reg, source);
+    fn prepare(&mut self, root: Value) -> Result<()> {
+        let mut preparations = std::mem::take(&mut self.emitter.preparations);
+        for preparation in preparations.drain(..) {
+            match preparation {
+                Preparation::Move(at, ty) => {
+                    self.machine.operands[at] =
+                        Operand::Use(self.in_register(self.machine.operands[at], ty)?)
+                }
+                Preparation::Fill(reg, Input::Value(value))
+                    if self.func.args(root).contains(&value) =>
+                {
+                    self.tie(reg, value)
+                }
+                Preparation::Fill(reg, input) => {
+                    let source = self.source(input);
+                    self.copy(reg, source);
+                }
             }
         }
-        reg
+        self.emitter.preparations = preparations;
+        Ok(())
     }
 
     /// A temporary that is a result of the rule goes straight to that result's register.
-    #[inline]
-    fn new_temp(&mut self, rule_use: &mut Application<'_>, ty: Type) -> Reg {
-        let temp = rule_use.temps.len() as u32;
-        let tables = rule_use.found.layer.tables;
-        let result =
-            rule_use.results.map_or(Some(temp), |results| position_of(temp, tables.iter(results)));
-        let reg = match result {
-            Some(position) => self.reg(Value(rule_use.root.0 + position)),
-            None => self.machine.new_reg(RegClass::of(ty)),
+    #[inline(always)]
+    fn new_temp(&mut self, root: Value, temp: Temp) -> Reg {
+        let reg = match temp.result {
+            Some(number) => self.reg(Value(root.0 + number)),
+            None => self.machine.new_reg(RegClass::of(temp.ty)),
         };
-        rule_use.temps.push(Operand::Use(reg));
+        self.emitter.temps.push(Operand::Use(reg));
         reg
     }
 
-    /// Fills in a list or a declared kind of operand, whose own operands go at the end.
+    /// A list or a declared kind of operand, whose own operands go at the end.
+    #[inline(never)]
     fn nest(
         &mut self,
         outer: Match<'_>,
+        root: Value,
         at: usize,
-        spec: layout::Operand,
-        input: Input,
-        out: &mut Operands,
-    ) -> Result<()> {
-        let distance = (out.len() - at) as u32;
-        let found = match (input, spec.kind) {
-            (Input::Value(value), Some(kind)) => {
-                self.cx.rules.find_in(outer.layer, kind, self.subject(value)).zip(Some(value))
+        (source, slot, kind): (Source, Slot, Tree),
+    ) -> Operand {
+        let (rules, distance) = (self.cx.rules, (self.machine.operands.len() - at) as u32);
+        match (self.input(outer, root, source), kind) {
+            (Input::Value(value), Some(tree))
+                if let Some(found) = rules.find_in(outer.layer, tree, self.subject(value)) =>
+            {
+                self.func.origin = rules.fire_operand(kind, found, self.subject(value));
+                for at in self.recipe(found, value).range() {
+                    match self.emitter.recipes.ingredients[at] {
+                        Ingredient::Finish(Opcode::Form(form, _)) => {
+                            return Operand::Nested { form, distance };
+                        }
+                        _ => self.add_operand(found, value, at),
+                    }
+                }
+                Operand::Implicit
             }
             (Input::Value(list), None) if self.func[list].op == Op::Parts => {
                 let len = self.func.args(list).len();
-                (0..len).for_each(|index| out.push(self.operand(self.func.arg(list, index))));
-                out[at] = Operand::List { distance, len: len as u32 };
-                return Ok(());
+                for index in 0..len {
+                    let operand = self.operand(self.func.arg(list, index));
+                    self.machine.operands.push(operand);
+                }
+                Operand::List { distance, len: len as u32 }
             }
-            _ => None,
-        };
-        let tables = outer.layer.tables;
-        let step = found.and_then(|(found, root)| {
-            Some((found, root, tables.iter(tables.get(found.rule).steps).next()?))
-        });
-        out[at] = match step {
-            Some((found, root, Step::Inst { form, args, .. })) => {
-                self.func.origin = self.cx.rules.fire_operand(spec.kind, found, self.subject(root));
-                let results = tables.get(found.rule).results;
-                self.fill(
-                    &mut Application { found, root, results, temps: Operands::new() },
-                    form,
-                    args,
-                    out,
-                )?;
-                Operand::Nested { form: found.layer.form_id(form), distance }
-            }
-            _ => self.plain(spec, input)?,
-        };
-        Ok(())
-    }
-}
-
-/// Which of a rule's results a temporary is.
-fn position_of(temp: u32, results: impl Iterator<Item = Arg>) -> Option<u32> {
-    let mut position = 0;
-    for arg in results {
-        match arg {
-            Arg::Temps { first, count } if (first..first + count).contains(&temp) => {
-                return Some(position + temp - first);
-            }
-            Arg::Temps { count, .. } | Arg::Operands { count, .. } => position += count,
-            _ => position += 1,
+            (input, _) => self.plain(root, at, slot, input),
         }
     }
-    None
 }

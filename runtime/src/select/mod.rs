@@ -4,6 +4,7 @@
 //! selected instruction reads it, so what a pattern has folded in disappears, across blocks too.
 
 mod emit;
+mod recipe;
 mod registers;
 mod variables;
 
@@ -17,11 +18,18 @@ use crate::ir::{Block, Edge, Function, Inst, Local, Span, Symbol, Value, Values}
 use crate::isa::Subject;
 use crate::lower::{Constraint, constraints};
 use crate::machine::{Machine, MachineBlock, Moves, Opcode, Operand, protect_loop_params};
+pub use emit::Emitter;
 use registers::Registers;
 
 type Operands = SmallVec<[Operand; 12]>;
 
-pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Result<()> {
+pub fn select(
+    cx: Context<'_>,
+    func: &mut Function,
+    machine: &mut Machine,
+    emitter: &mut Emitter,
+) -> Result<()> {
+    emitter.recipes.prepare(cx.rules.target);
     split_edges(func);
     machine.blocks.clear();
     machine.insts.clear();
@@ -35,6 +43,7 @@ pub fn select(cx: Context<'_>, func: &mut Function, machine: &mut Machine) -> Re
         registers,
         moves: Moves::default(),
         positions,
+        emitter,
         unselectable: None,
         may_reduce: None,
     };
@@ -94,6 +103,7 @@ struct Selector<'a> {
     registers: Registers,
     moves: Moves,
     positions: Vec<u32>,
+    emitter: &'a mut Emitter,
     /// The first instruction that has no pattern, which is the last to be met.
     unselectable: Option<Value>,
     may_reduce: Option<bool>,
@@ -104,7 +114,8 @@ impl Selector<'_> {
         let (start, mut is_slow) = (self.machine.insts.len(), false);
         for at in self.func[block].code.range().rev() {
             let value = self.func.code[at];
-            let is_read = self.func.results(value).any(|result| self.registers.is_read(result));
+            let is_read = self.registers.is_read(value)
+                || self.func.results(value).any(|result| self.registers.is_read(result));
             if !is_read && self.cx.effects(self.func, value).is_removable() {
                 continue;
             }
@@ -121,7 +132,9 @@ impl Selector<'_> {
                 Op::AtomicRmw if !is_read && self.may_reduce() => self.reduction(value)?,
                 _ => self.by_pattern(value)?,
             }
-            self.machine.insts[first..].reverse();
+            if self.machine.insts.len() > first + 1 {
+                self.machine.insts[first..].reverse();
+            }
         }
         let insts = Span::new(start..self.machine.insts.len());
         self.machine.blocks.push(MachineBlock {
@@ -134,7 +147,7 @@ impl Selector<'_> {
 
     #[inline]
     fn subject(&self, root: Value) -> Subject<'_> {
-        Subject { func: self.func, root, used_once: &self.registers.used_once }
+        self.registers.subject(self.func, root)
     }
 
     #[inline]

@@ -5,12 +5,17 @@ use ptx_isel_tables::{Flags, List, Op};
 
 use super::Legalizer;
 use crate::ir::{Build, Inst, Value, Values};
-use crate::isa::{Match, Subject};
+use crate::isa::{Match, Recalled, Subject};
 
 impl Legalizer<'_> {
-    #[inline]
-    pub(super) fn try_rules(&mut self, phase: Phase, root: Value) -> Option<Value> {
-        let found = self.cx.rules.find(phase, Subject::new(self.func, root))?;
+    #[inline(always)]
+    pub(super) fn try_rules(
+        &mut self,
+        recalled: Recalled<'_>,
+        phase: Phase,
+        root: Value,
+    ) -> Option<Value> {
+        let found = self.cx.rules.find_recalled(recalled, phase, Subject::new(self.func, root))?;
         let outer = self.func.origin;
         self.func.origin = self.cx.rules.fire(phase, found, Subject::new(self.func, root));
         let result = self.apply(found, root);

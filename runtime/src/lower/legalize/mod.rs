@@ -27,6 +27,7 @@ use ptx_isel_tables::layout::Phase;
 use ptx_isel_tables::{Effects, Op, Type};
 
 pub use asm::{Constraint, constraints};
+pub use reuse::Recent;
 
 use crate::context::Context;
 use crate::ir::{Block, Build, Function, Inst, Local, Rewrite, Span, Value, Values, rewrite};
@@ -41,7 +42,7 @@ const MAX_COMBINE_DEPTH: u32 = 48;
 /// How many values one instruction may turn into.
 const MAX_GROWTH: usize = 1 << 21;
 
-pub fn legalize(cx: Context<'_>, func: &mut Function) -> Result<()> {
+pub fn legalize(cx: Context<'_>, func: &mut Function, recent: &mut Recent) -> Result<()> {
     let has_stack = func.locals.iter().any(|local| matches!(local, Local::Stack(_)))
         || func.code.iter().any(|&value| func[value].op == Op::Alloca);
     let paired_remainders =
@@ -51,7 +52,7 @@ pub fn legalize(cx: Context<'_>, func: &mut Function) -> Result<()> {
         func,
         packs_f32: false,
         may_see_stack: has_stack || !cx.is_kernel(),
-        recent: reuse::Recent::default(),
+        recent,
         paired_remainders,
         symbol_copies: BTreeMap::new(),
         depth: 0,
@@ -60,6 +61,7 @@ pub fn legalize(cx: Context<'_>, func: &mut Function) -> Result<()> {
     };
     legalizer.packs_f32 =
         is_legal(cx, legalizer.func, Inst::new(Op::Fadd, Type::V2F32), &[Type::V2F32; 2], 1);
+    legalizer.recent.forget();
     rewrite(&mut legalizer)?;
     legalizer.schedule_symbol_copies();
     prune(func);
@@ -73,7 +75,7 @@ struct Legalizer<'a> {
     packs_f32: bool,
     /// A generic address may point into this thread's stack.
     may_see_stack: bool,
-    recent: reuse::Recent,
+    recent: &'a mut Recent,
     paired_remainders: rustc_hash::FxHashSet<Value>,
     /// By the symbol and its type.
     symbol_copies: BTreeMap<(u32, Type), Value>,
@@ -164,16 +166,20 @@ impl Legalizer<'_> {
         if !in_registers && let Some(lowered) = self.restructure(value) {
             return lowered;
         }
+        let rules = self.cx.rules;
+        let recalled = rules.recall(Subject::new(self.func, value));
         if self.cx.optimize
             && self.depth < MAX_COMBINE_DEPTH
-            && let Some(combined) = self.try_rules(Phase::Combine, value)
+            && let Some(combined) = self.try_rules(recalled, Phase::Combine, value)
         {
             return combined;
         }
-        if in_registers && self.is_legal(value) {
+        if in_registers
+            && rules.find_recalled(recalled, Phase::Legal, Subject::new(self.func, value)).is_some()
+        {
             return self.reuse(value).unwrap_or_else(|| self.keep(value));
         }
-        match self.try_rules(Phase::Expand, value).or_else(|| self.last_resort(value)) {
+        match self.try_rules(recalled, Phase::Expand, value).or_else(|| self.last_resort(value)) {
             Some(expanded) => expanded,
             // Selection reports it, unless it is dead or a larger pattern takes it in.
             None if in_registers => self.keep(value),
@@ -261,10 +267,5 @@ impl Legalizer<'_> {
             Op::Parts if count != 1 => self.func.args(lowered).into(),
             _ => (lowered.0..).take(count).map(Value).collect(),
         }
-    }
-
-    #[inline]
-    fn is_legal(&self, value: Value) -> bool {
-        self.cx.rules.find(Phase::Legal, Subject::new(self.func, value)).is_some()
     }
 }

@@ -12,17 +12,24 @@ use crate::ir::{Build, Function, Value};
 const SLOTS: usize = 1 << 10;
 
 pub struct Recent {
-    /// Positions in the function's code, plus one.
-    slots: Box<[u32; SLOTS]>,
+    /// Positions in the function's code, counted from `start` and plus one.
+    slots: Box<[usize; SLOTS]>,
+    /// Each function's positions come after all earlier ones, which saves clearing the table.
+    start: usize,
+    end: usize,
 }
 
 impl Default for Recent {
     fn default() -> Self {
-        Recent { slots: Box::new([0; SLOTS]) }
+        Recent { slots: Box::new([0; SLOTS]), start: 0, end: 0 }
     }
 }
 
 impl Recent {
+    pub fn forget(&mut self) {
+        self.start = self.end;
+    }
+
     /// An equal instruction in the open block. If there is none, `value` must be scheduled next.
     #[inline]
     pub fn find_or_add(&mut self, func: &Function, value: Value) -> Option<Value> {
@@ -34,8 +41,8 @@ impl Recent {
         let hash =
             args.iter().fold(mix(inst.op as u32, inst.data), |hash, &arg| mix(hash, key(arg)));
         let slot = &mut self.slots[(hash >> (u32::BITS - SLOTS.ilog2())) as usize];
-        if *slot > func.open_block_start() {
-            let earlier = func.code[*slot as usize - 1];
+        if *slot > self.start + func.open_block_start() as usize {
+            let earlier = func.code[*slot - self.start - 1];
             let other = &func[earlier];
             if (other.op, other.ty, other.attrs, other.data, other.flags)
                 == (inst.op, inst.ty, inst.attrs, inst.data, inst.flags)
@@ -45,7 +52,8 @@ impl Recent {
                 return Some(earlier);
             }
         }
-        *slot = func.code.len() as u32 + 1;
+        self.end = self.start + func.code.len() + 1;
+        *slot = self.end;
         None
     }
 }

@@ -188,8 +188,8 @@ impl Finder<'_> {
     /// The number of a register that only ever holds one value. It is the bytes of its name.
     fn register(&self, reg: Reg) -> Option<u64> {
         let is_steady = self.writes[reg.number as usize] == 1 && reg.class != RegClass::Pred;
-        let (prefix, number) = self.body.register_name(reg).filter(|_| is_steady)?;
-        let name = format!("{prefix}{number}");
-        (name.len() <= 8).then(|| name.bytes().fold(0, |code, byte| code << 8 | u64::from(byte)))
+        let name = self.body.register_name(reg).filter(|_| is_steady)?;
+        (name.len() <= 8)
+            .then(|| name.into_iter().fold(0, |code, byte| code << 8 | u64::from(byte)))
     }
 }
