@@ -1,6 +1,7 @@
 //! `ptx-llc`: compiles LLVM IR to PTX, and takes llc's command line.
 
 mod flags;
+mod heap;
 mod output;
 mod settings;
 
@@ -34,6 +35,8 @@ fn main() -> ExitCode {
 
 fn compile(job: &settings::Job) -> Result<(), String> {
     let name = job.input.as_ref().map_or("<stdin>".into(), |path| path.to_string_lossy());
+    let files = job.input.iter().chain(&job.libraries);
+    heap::prepare_for(files.filter_map(|path| fs::metadata(path).ok()).map(|it| it.len()).sum());
     let input = match &job.input {
         Some(path) => fs::read(path),
         None => {

@@ -31,7 +31,7 @@ define ptx_kernel void @rules(ptr addrspace(1) %out, float %high, float %low, i3
 ;     .reg .b8 %rb<3>;
 ;     .reg .b16 %rs<2>;
 ;     .reg .b32 %r<5>;
-;     .reg .b64 %rd<5>;
+;     .reg .b64 %rd<4>;
 ;     ld.param.b64 %rd1, [$L_param0];
 ;     ld.param.b32 %r1, [$L_param1];
 ;     ld.param.b32 %r2, [$L_param2];
@@ -42,9 +42,8 @@ define ptx_kernel void @rules(ptr addrspace(1) %out, float %high, float %low, i3
 ;     cvt.rn.relu.f16x2.e2m1x2 %r4, %rb2;
 ;     st.volatile.global.b32 [%rd1], %r4;
 ;     mov.u64 %rd2, %clock64;
-;     mov.b64 %rd3, %rd2;
-;     mapa.shared::cluster.u64 %rd4, %rd3, %r3;
-;     st.volatile.global.b64 [%rd1], %rd4;
+;     mapa.shared::cluster.u64 %rd3, %rd2, %r3;
+;     st.volatile.global.b64 [%rd1], %rd3;
 ;     fence.sc.cluster;
 ;     brkpt;
 ;     trap;

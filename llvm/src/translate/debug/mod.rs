@@ -106,10 +106,22 @@ fn list_roots(unit: &Node<'_>, metadata: &dyn Metadata<'_>, info: &mut ModuleInf
             info.variables.push((variable, GlobalPlace::Constant(number)));
         }
     }
-    for field in ["enums", "retainedTypes", "imports"] {
+    for field in ["enums", "retainedTypes"] {
         info.roots.extend(list(unit, field, metadata)?.into_iter().map(|id| EntryId(id.0)));
     }
+    for id in list(unit, "imports", metadata)? {
+        if !imports_declaration(id, metadata)? {
+            info.roots.push(EntryId(id.0));
+        }
+    }
     Ok(())
+}
+
+/// C++ headers import hundreds of the host's functions. They have no code here to stop in or call.
+fn imports_declaration(import: NodeId, metadata: &dyn Metadata<'_>) -> Result<bool> {
+    let Some(entity) = metadata.node(import)?.field("entity").node() else { return Ok(false) };
+    let entity = metadata.node(entity)?;
+    Ok(entity.kind == b"DISubprogram" && entity.field("unit").node().is_none())
 }
 
 fn list_variables(

@@ -189,6 +189,8 @@ impl<'r> Matcher<'r> {
             let unprinted = match spec.accepts {
                 _ if spec.ty == Type::CARRY => Operand::Implicit,
                 Accepts::Symbols => Operand::List { distance: 0, len: 0 },
+                // Some other form spells the same text without this register.
+                Accepts::Register | Accepts::InOut if parsed.is_none() => return None,
                 _ => Operand::Imm { bits: value.unwrap_or(0) as u64 & spec.ty.mask(), ty: spec.ty },
             };
             let Parsed { mut operand, nested } =

@@ -1,0 +1,41 @@
+//! Asks Linux to back the heap with huge pages.
+//!
+//! A compile touches its memory once, so the faults for small pages are a tenth to a quarter of
+//! its time. docs/performance.md has the measurement.
+
+/// Clearing a huge page costs as much as the faults that this much input causes.
+const LEAST_INPUT: u64 = 32 << 10;
+
+/// Comes before an input of this many bytes is read.
+pub fn prepare_for(input: u64) {
+    if input >= LEAST_INPUT {
+        use_huge_pages();
+    }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "the C library has no safe way to say this")]
+fn use_huge_pages() {
+    const HUGE_PAGE: usize = 2 << 20;
+    /// The largest request that glibc can be told to serve from its heap.
+    const LARGEST_BLOCK: i32 = 32 << 20;
+
+    // SAFETY: these only tune the allocator, and no other thread is running yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
+    }
+    // Grow the heap without touching it, and keep only the part before the first boundary.
+    let mut room = Vec::<u8>::new();
+    if room.try_reserve_exact(LARGEST_BLOCK as usize - HUGE_PAGE).is_ok() {
+        let gap = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        let aligned = &mut room.spare_capacity_mut()[gap..];
+        // SAFETY: the range lies within `room`, and this advice leaves its contents as they are.
+        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), aligned.len(), libc::MADV_HUGEPAGE) };
+        room.shrink_to(gap);
+        std::mem::forget(room);
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn use_huge_pages() {}
