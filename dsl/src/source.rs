@@ -27,7 +27,12 @@ impl Root<'_> {
     pub fn outline(self) -> Outline {
         let mut sources = Sources::default();
         let mut processors = Vec::new();
-        for item in sources.load(self, &mut Vec::new()) {
+        // Few files can have an `include` or a `target ... since`.
+        let parse = &mut |text: &str, file, errors: &mut Vec<Diagnostic>| {
+            let matters = text.contains("include") || text.contains("since");
+            if matters { syntax::parse(text, file, errors) } else { Vec::new() }
+        };
+        for item in sources.load_more(self, &mut Vec::new(), parse) {
             if let Item::Target { names, .. } = item {
                 processors.extend(names.iter().map(|name| name.text.to_string()));
             }
