@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use ptx_isel_builder::source::Source;
 use ptx_isel_runtime::ir::{self, Bodies};
 use ptx_isel_runtime::{self as runtime, InstructionSet, Output};
 
 use crate::extension::instruction_set;
 use crate::library::{Library, Reading};
-use crate::{Error, ErrorKind, Extension, Input, Options, Ptx, ReadOptions, Target, Version};
+use crate::{Error, ErrorKind, Extension, Input, Mode, Options, Ptx, ReadOptions, Target, Version};
 
 /// A target with options, extensions and libraries. It compiles any number of modules, and threads
 /// can share it.
@@ -109,7 +110,9 @@ impl Compiler {
         instruction_set(&self.extensions).versions()
     }
 
-    /// Compiles LLVM text or bitcode. [`Report`](crate::Report) shows an error with its line.
+    /// Compiles LLVM text, bitcode or a built [`Module`](crate::build::Module).
+    ///
+    /// [`Report`](crate::Report) shows an error in LLVM text with its line.
     pub fn compile<'a>(&self, input: impl Into<Input<'a>>) -> Result<Ptx, Error> {
         self.compile_input(input.into())
     }
@@ -118,6 +121,7 @@ impl Compiler {
         let isa = &instruction_set(&self.extensions);
         let output = match input {
             Input::Llvm(input) => self.compile_llvm(input, isa),
+            Input::Built(module) => self.compile_built(Source { module, isa }),
         };
         output.map(Ptx).map_err(|error| Error::located(error, |offset| input.locate(offset)))
     }
@@ -131,6 +135,18 @@ impl Compiler {
         let libraries = self.libraries_for(&module)?;
         let (module, bodies) = link(module, &*bodies, &libraries)?;
         runtime::compile(module, &bodies, isa, self.target.0, &self.options)
+    }
+
+    fn compile_built(&self, source: Source<'_>) -> runtime::Result<Output> {
+        let mut module = source.declarations()?;
+        module.reflect_flush = self.options.modes.has(Mode::FlushF32).then_some(1);
+        let libraries = match source.wants_libraries() {
+            true => self.libraries_for(&module)?,
+            false => Vec::new(),
+        };
+        let (module, bodies) = link(module, &source, &libraries)?;
+        source.check_linked(&module)?;
+        runtime::compile(module, &bodies, source.isa, self.target.0, &self.options)
     }
 
     fn read_options(&self) -> ReadOptions {

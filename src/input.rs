@@ -1,21 +1,33 @@
 //! What a compiler takes.
 
-use crate::Location;
+use ptx_isel_builder::source;
 
-/// What [`Compiler::compile`](crate::Compiler::compile) takes. References to strings and to bytes
-/// convert to it.
+use crate::Location;
+use crate::build::Module;
+
+/// What [`Compiler::compile`](crate::Compiler::compile) takes. References to strings, to bytes and
+/// to a [`Module`] convert to it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Input<'a> {
     /// LLVM text or bitcode. Its first bytes say which.
     Llvm(&'a [u8]),
+    /// A module that was built in memory.
+    Built(&'a Module),
 }
 
 impl Input<'_> {
     pub(crate) fn locate(self, offset: u32) -> Option<Location> {
         match self {
             Input::Llvm(input) => Location::in_llvm(input, offset),
+            Input::Built(module) => source::caller(module, offset).map(Location::Caller),
         }
+    }
+}
+
+impl<'a> From<&'a Module> for Input<'a> {
+    fn from(module: &'a Module) -> Input<'a> {
+        Input::Built(module)
     }
 }
 

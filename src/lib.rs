@@ -37,20 +37,32 @@ pub use ptx_isel_tables::{Mode, Modes, Version};
 pub use report::Report;
 pub use target::Target;
 
-/// Compiles an `.isa` file that extends the built-in description, and declares it as the static
-/// `EXTENSION`, for [`Compiler::with_extension`].
-///
-/// As with `include_str!`, the path is relative to the current file. A mistake in the
-/// description is a compile error.
+/// Builds kernels in memory.
+pub mod build {
+    #[doc(inline)]
+    pub use ptx_isel_builder::public::*;
+}
+
+/// A function for each instruction and intrinsic of the built-in description.
+pub mod ptx {
+    #[doc(inline)]
+    pub use ptx_isel_builtin::functions::*;
+}
+
+/// Compiles an `.isa` file that extends the built-in description.
 #[macro_export]
 macro_rules! include_isa {
     ($path:literal) => {
+        $crate::__private::extension!($path, $crate::__private::builder);
+
         /// The compiled description.
-        pub static EXTENSION: $crate::Extension = $crate::Extension::__from_tables(
-            ::std::borrow::Cow::Borrowed($crate::__extension_tables!($path)),
-        );
+        pub static EXTENSION: $crate::Extension =
+            $crate::Extension::__from_tables(::std::borrow::Cow::Borrowed(__TABLES));
     };
 }
 
 #[doc(hidden)]
-pub use ptx_isel_macros::extension_tables as __extension_tables;
+pub mod __private {
+    pub use ptx_isel_macros::extension;
+    pub use ptx_isel_tables::builder;
+}

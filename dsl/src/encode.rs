@@ -5,12 +5,18 @@ use ptx_isel_tables::{BinaryOp, Expr, List, Op, Ref, Str, Type, Writer};
 use rustc_hash::FxHashMap;
 
 use crate::check::{RankedRules, Variant};
+use crate::interface::Interface;
 use crate::model::{Arg, Intrinsic, Model, Operand, Param, Piece, RuleRoot, Source, Step};
 use crate::source::{Sources, Span};
 use crate::term::{Leaf, Term};
 use crate::tree::{self, Candidate};
 
-pub fn encode(model: &Model, ranked: &RankedRules, sources: &Sources) -> Vec<u8> {
+pub fn encode(
+    model: &Model,
+    ranked: &RankedRules,
+    sources: &Sources,
+    interface: &Interface,
+) -> Vec<u8> {
     let mut encoder = Encoder {
         model,
         ranked,
@@ -21,7 +27,7 @@ pub fn encode(model: &Model, ranked: &RankedRules, sources: &Sources) -> Vec<u8>
         quotes: FxHashMap::default(),
         origins: FxHashMap::default(),
     };
-    let header = encoder.header();
+    let header = encoder.header(interface);
     encoder.writer.finish(header)
 }
 
@@ -37,7 +43,7 @@ struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
-    fn header(&mut self) -> Header {
+    fn header(&mut self, interface: &Interface) -> Header {
         let targets = &self.model.targets;
         let predicates = self.list(&targets.predicates, |this, predicate| layout::Predicate {
             name: this.writer.str(&predicate.name),
@@ -50,9 +56,11 @@ impl Encoder<'_> {
             }
         }
         let mut buckets = vec![Vec::new(); self.model.intrinsics.len() / 2 + 1];
+        let mut intrinsics = Vec::with_capacity(self.model.intrinsics.len());
         for (index, intrinsic) in self.model.intrinsics.iter().enumerate() {
+            intrinsics.push(self.intrinsic(index, intrinsic));
             let at = bucket(intrinsic.name.as_bytes(), buckets.len());
-            buckets[at].push(self.intrinsic(index, intrinsic));
+            buckets[at].push(intrinsics[index]);
         }
         Header {
             processors: self.writer.list(&targets.processors),
@@ -60,6 +68,7 @@ impl Encoder<'_> {
             predicates,
             trees: self.writer.list(&trees),
             intrinsics: self.list(&buckets, |this, bucket| this.writer.list(bucket)),
+            functions: interface.encode(&intrinsics, &mut self.writer),
         }
     }
 

@@ -8,6 +8,7 @@
 //!    that leaves a `term` wherever a value depends on the program or the target.
 //! 4. `check` ranks the rules and finds ties, dead rules and cycles.
 //! 5. `tree` merges the patterns into decision trees, and `encode` writes the tables.
+//! 6. `interface` groups the intrinsics into functions for the builder.
 //!
 //! For `ptx-isa`, `show` explains a form and `trial` writes uses of it for `ptxas` to judge.
 //! `review` adds warnings to the errors, `format` lays a file out, and `editor` answers an
@@ -21,6 +22,7 @@ mod encode;
 mod eval;
 mod extend;
 mod format;
+pub mod interface;
 pub mod model;
 mod place;
 mod resolve;
@@ -92,7 +94,13 @@ impl Description {
 
     /// The bytes of a `ptx_isel_tables::Tables`.
     pub fn tables(&self) -> Vec<u8> {
-        encode::encode(&self.model, &self.rules, &self.sources)
+        self.tables_and_interface().0
+    }
+
+    /// The tables, and the Rust functions that call their intrinsics.
+    pub fn tables_and_interface(&self) -> (Vec<u8>, interface::Interface) {
+        let interface = interface::Interface::new(&self.model, &self.items, &self.sources);
+        (encode::encode(&self.model, &self.rules, &self.sources, &interface), interface)
     }
 
     /// The place, as `file:line`, and the left side of each `combine`, `expand`, `upgrade`,

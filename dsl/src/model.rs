@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ptx_isel_tables::layout::{Accepts, ArgType, Phase};
 use ptx_isel_tables::{Attr, Effects, Flags, Op, Path, Query, Type};
 
-use crate::eval::{Env, Shape, Value};
+use crate::eval::{Count, Env, Shape, Value};
 use crate::source::Span;
 use crate::syntax::Ident;
 use crate::targets::Targets;
@@ -19,6 +19,7 @@ pub struct Model {
     pub kinds: Vec<Rc<str>>,
     pub rules: Vec<Rule>,
     pub intrinsics: Vec<Intrinsic>,
+    pub spellings: Vec<Spelling>,
     pub meanings: Vec<Meaning>,
     /// The left sides that gave no rule at all.
     pub dead_patterns: Vec<Span>,
@@ -249,6 +250,15 @@ pub struct Intrinsic {
     pub effects: Effects,
     /// A bit for each space that its pointer may have.
     pub spaces: u32,
+}
+
+/// The signature of an intrinsic as one of its rules writes it.
+pub struct Spelling {
+    /// Indices into [`Model::rules`] and [`Model::intrinsics`].
+    pub rule: usize,
+    pub intrinsic: usize,
+    pub params: Vec<(Rc<str>, Shape)>,
+    pub results: Vec<Count>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,8 +19,11 @@ mod select;
 
 pub use driver::{Output, compile};
 pub use error::{Error, ErrorKind, Result};
-pub use isa::{Explanation, Firing, InstructionSet, IntrinsicId, Overload, Trace, Verdict};
-pub use link::{Library, Linked, link};
+pub use isa::{
+    Explanation, Firing, InstructionSet, IntrinsicId, Overload, Trace, Verdict, as_written,
+};
+pub use link::{Library, Linked, is_library_math, link};
 pub use options::Options;
 pub use pipeline::Pass;
+pub use print::is_valid_name;
 pub use replay::replay;

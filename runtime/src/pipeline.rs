@@ -101,7 +101,10 @@ pub fn compile(
     out: &mut print::Chunk,
 ) -> Result<()> {
     for &pass in Pass::ALL {
-        if cx.optimize || !pass.is_optimization() {
+        if cx.optimize
+            || !pass.is_optimization()
+            || pass == Pass::Promote && code.func.has_variables
+        {
             code.run(cx, pass, Some(reader))?;
         }
         code.inspect(cx, pass, &mut out.dumps)?;

@@ -13,6 +13,8 @@ record! {
         trees: List<Tree>,
         /// A hash table, indexed by [`bucket`].
         intrinsics: List<List<Ref<Intrinsic>>>,
+        /// What the builder's functions choose among.
+        functions: List<crate::builder::Function>,
     }
 }
 

@@ -5,6 +5,7 @@
 mod macros;
 
 mod attrs;
+pub mod builder;
 mod expr;
 pub mod float;
 pub mod layout;

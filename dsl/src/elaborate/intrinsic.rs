@@ -9,9 +9,10 @@ use super::family::MAX_ROWS;
 use super::pattern::{Matched, new_type_variable};
 use super::rule::Draft;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{self, Cx, Domain, Env, Shape, Ty, Value};
+use crate::eval::{self, Count, Cx, Domain, Env, Shape, Ty, Value};
 use crate::model::{
-    self, Conditions, Form, Intrinsic, Operand, Param, Pattern, Rule, RuleRoot, Source, Test,
+    self, Conditions, Form, Intrinsic, Operand, Param, Pattern, Rule, RuleRoot, Source, Spelling,
+    Test,
 };
 use crate::source::Span;
 use crate::syntax::{Arg, Expr, Tail, named};
@@ -22,6 +23,8 @@ pub struct Signature {
     name: Rc<str>,
     params: Vec<Param>,
     results: Vec<Param>,
+    named_params: Vec<(Rc<str>, Shape)>,
+    result_counts: Vec<Count>,
 }
 
 /// The left side of a rule for an intrinsic, as it is put together.
@@ -49,7 +52,7 @@ fn types(params: &[Param]) -> impl Iterator<Item = ArgType> {
 
 impl Head {
     /// Appends a parameter, and gives its value.
-    fn param(&mut self, shape: &Shape, span: Span) -> Result<Value> {
+    fn param(&mut self, name: &Rc<str>, shape: &Shape, span: Span) -> Result<Value> {
         if self.count + shape.len() as usize > Path::MAX_OPERANDS {
             return Err(Diagnostic::new(
                 span,
@@ -57,6 +60,7 @@ impl Head {
             ));
         }
         push_param(&mut self.signature.params, shape);
+        self.signature.named_params.push((name.clone(), shape.clone()));
         let constant = shape.accepts == Accepts::Immediate;
         Ok(shape.gather(|_| {
             let path = Path::ROOT.child(self.count).unwrap_or(Path::ROOT);
@@ -84,6 +88,7 @@ impl Head {
     }
 
     fn result(&mut self, shape: &Shape) {
+        self.signature.result_counts.push(shape.count);
         let is_first = self.results.is_empty();
         if let (true, Ty::Pointer { width: Some(width), .. }) = (is_first, &shape.ty) {
             self.pattern.tests.push(Test {
@@ -166,7 +171,10 @@ impl Cx<'_> {
                 let unknown = || Diagnostic::unknown(value.span, "unknown operand", given, names);
                 let input =
                     inputs.iter().find(|input| input.name.text == *given).ok_or_else(unknown)?;
-                env.bind(given, head.param(&fix_space(&input.shape, inputs, env), value.span)?);
+                env.bind(
+                    given,
+                    head.param(given, &fix_space(&input.shape, inputs, env), value.span)?,
+                );
                 continue;
             };
             // In `p: ptr(s)`, a new name stands for the space of the pointer that is passed.
@@ -178,7 +186,7 @@ impl Cx<'_> {
             }
             let mut shape = self.shape(value, env)?;
             shape.accepts = if *constant { Accepts::Immediate } else { shape.accepts };
-            let param = head.param(&shape, value.span)?;
+            let param = head.param(&name.text, &shape, value.span)?;
             if let Domain::Within(set) = &shape.domain {
                 head.conditions.check(self.contains(set, &param, value.span)?, value.span);
             }
@@ -278,8 +286,11 @@ impl Cx<'_> {
                     .filter(|input| input.default.is_none() && fixed(input).is_none())
                 {
                     if env.get(&input.name.text).is_none() {
-                        let value = head
-                            .param(&fix_space(&input.shape, &form.inputs, env), input.name.span)?;
+                        let value = head.param(
+                            &input.name.text,
+                            &fix_space(&input.shape, &form.inputs, env),
+                            input.name.span,
+                        )?;
                         env.bind(&input.name.text, value);
                     }
                 }
@@ -298,9 +309,10 @@ impl Cx<'_> {
         Ok(())
     }
 
-    /// Finds or adds the overload that the rule just completed implements.
+    /// Finds or adds the overload that the rule just completed implements. The caller adds the
+    /// rule to the model next.
     pub(super) fn declare_intrinsic(&mut self, signature: Signature, rule: &Rule) -> RuleRoot {
-        let Signature { name, params, results } = signature;
+        let Signature { name, params, results, named_params, result_counts } = signature;
         let (all, overloads) =
             (&mut self.model.intrinsics, self.intrinsics.entry(name.clone()).or_default());
         let is_same =
@@ -315,6 +327,12 @@ impl Cx<'_> {
             });
             overloads.push(all.len() - 1);
             all.len() - 1
+        });
+        self.model.spellings.push(Spelling {
+            rule: self.model.rules.len(),
+            intrinsic: index,
+            params: named_params,
+            results: result_counts,
         });
         let intrinsic = &mut all[index];
         intrinsic.effects = intrinsic.effects | self.sequence.effects;

@@ -93,6 +93,16 @@ pub enum Count {
     List(u32),
 }
 
+impl Count {
+    pub fn len(self) -> u32 {
+        match self {
+            Count::Absent => 0,
+            Count::One => 1,
+            Count::List(len) => len,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub enum Domain {
     Any,
@@ -111,11 +121,7 @@ impl Shape {
 
     /// How many of a machine instruction's operands it takes.
     pub fn len(&self) -> u32 {
-        match self.count {
-            Count::Absent => 0,
-            Count::One => 1,
-            Count::List(len) => len,
-        }
+        self.count.len()
     }
 
     /// The values of a modifier or an immediate, if they can be listed.

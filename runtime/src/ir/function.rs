@@ -95,7 +95,7 @@ pub struct Location {
 
 /// Passes leave instructions where they are in `insts`. They write a new `code`, and turn what
 /// they replace into an alias.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     insts: Vec<Inst>,
     /// Operands, block parameters and edge arguments.
@@ -119,6 +119,8 @@ pub struct Function {
     pub origin: Origin,
     /// It has branches that depend on the target, and what they rule out may not compile.
     pub has_static_branches: bool,
+    /// Some stack slots stand for variables that belong in registers even without optimisation.
+    pub has_variables: bool,
     /// The pointers through which nothing is written while the kernel runs.
     pub(crate) read_only: Vec<Value>,
 }
@@ -258,7 +260,8 @@ impl Function {
         self.read_only.clear();
         self.locations.clear();
         self.debug.clear();
-        (self.location, self.origin, self.has_static_branches) = Default::default();
+        (self.location, self.origin, self.has_static_branches, self.has_variables) =
+            Default::default();
     }
 
     /// Drops the debug information. The caller resets the origins that refer to it.

@@ -183,7 +183,7 @@ fn formals(tables: Tables<'_>, params: List<Param>) -> impl Iterator<Item = ArgT
 }
 
 /// The type that a call has for a declared one. A program has no raw bits, only integers.
-fn as_written(declared: Type) -> Type {
+pub fn as_written(declared: Type) -> Type {
     if matches!(declared, Type::B8 | Type::B128) { Type::int(declared.bits()) } else { declared }
 }
 

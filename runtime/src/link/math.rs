@@ -7,15 +7,16 @@ use crate::context::Context;
 use crate::ir::{Build, Function, GlobalId, Inst, Linkage, Value, Values};
 use crate::optimize::is_legal;
 
+/// Whether libdevice has a function for an operation.
+pub fn is_library_math(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh)
+        || matches!(op, Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow)
+}
+
 /// What libdevice calls an operation on `f32` or `f64`.
 pub fn library_name(op: Op, ty: Type) -> Option<String> {
-    use Op::*;
-    let stem = match op {
-        Log2 => "log2",
-        Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Exp | Exp2 | Exp10
-        | Log | Log10 | Pow => op.name(),
-        _ => return None,
-    };
+    let stem = is_library_math(op).then(|| if op == Op::Log2 { "log2" } else { op.name() })?;
     (ty.bits() <= 64).then(|| format!("__nv_{stem}{}", if ty == Type::F64 { "" } else { "f" }))
 }
 

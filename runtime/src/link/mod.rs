@@ -10,6 +10,7 @@ use ptx_isel_tables::{Type, Word};
 use rustc_hash::FxHashMap;
 
 pub(crate) use inline::Inliner;
+pub use math::is_library_math;
 pub(crate) use math::library_name;
 
 use crate::ir::debug::{Entry, EntryId};

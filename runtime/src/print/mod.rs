@@ -13,7 +13,7 @@ mod variable;
 
 pub use function::Printer;
 pub use module::module;
-pub use names::{LOCAL_PREFIX, Names};
+pub use names::{LOCAL_PREFIX, Names, is_valid_name};
 
 use crate::Trace;
 use crate::ir::GlobalId;

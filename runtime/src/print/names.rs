@@ -52,7 +52,8 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
-fn is_valid(name: &[u8]) -> bool {
+/// Whether PTX can have a name as it is.
+pub fn is_valid_name(name: &[u8]) -> bool {
     // Folding rather than stopping early lets the compiler test many bytes at once.
     name.first().is_some_and(|first| !first.is_ascii_digit())
         && name.iter().fold(true, |valid, &byte| valid & is_name_byte(byte))
@@ -69,7 +70,7 @@ impl<'a> Names<'a> {
             module.globals.iter().map(|global| Cow::Borrowed(&*global.name)).collect();
         let is_printed = |&at: &usize| !matches!(module.globals[at].kind, GlobalKind::Ignored);
         let (mut valid, mut invalid): (Vec<_>, Vec<_>) =
-            (0..names.len()).filter(is_printed).partition(|&at| is_valid(&names[at]));
+            (0..names.len()).filter(is_printed).partition(|&at| is_valid_name(&names[at]));
         if invalid.is_empty() && !module.globals.iter().any(|global| global.is_linked) {
             return Names(names);
         }
@@ -109,5 +110,5 @@ fn respell(name: &[u8]) -> Vec<u8> {
             _ => spelt.extend(format!("_${byte:02X}").bytes()),
         }
     }
-    if is_valid(&spelt) { spelt } else { [b"_$_", &spelt[..]].concat() }
+    if is_valid_name(&spelt) { spelt } else { [b"_$_", &spelt[..]].concat() }
 }

@@ -39,7 +39,7 @@ pub enum GlobalPlace {
     Constant(i64),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FunctionInfo {
     pub detail: Detail,
     /// The function's own comes first, and each comes after its parent.
