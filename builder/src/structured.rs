@@ -153,34 +153,33 @@ impl Builder {
             let may_wrap = known_stride != Some(1) && !furthest.is_some_and(|it| ty.holds(it));
             let less = if ty.class() == Class::Signed { IntCmp::Slt } else { IntCmp::Ult };
 
-            let [head, next, exit] = [(); 3].map(|()| step.new_block());
+            let [head, inside, next, exit] = [(); 4].map(|()| step.new_block());
             let index = Typed { id: step.func.new_param(ty.ir()), ty };
             step.func[head].params = step.func.new_list(&[index.id]);
-            let has_any = step.func.icmp(less, start.id, end.id);
-            step.terminate(Op::Branch, &[has_any], &[(head, &[start.id]), (exit, &[])]);
+            step.terminate(Op::Jump, &[], &[(head, &[start.id])]);
             step.open(head);
+            let has_more = step.func.icmp(less, index.id, end.id);
+            step.terminate(Op::Branch, &[has_more], &[(inside, &[]), (exit, &[])]);
+            step.open(inside);
             let targets = Loop { next, exit };
             step.loops.push(targets);
-            Ok(Range { head, targets, index, end: end.id, stride: stride.id, less, may_wrap })
+            Ok(Range { head, targets, index, end: end.id, stride: stride.id, may_wrap })
         })
     }
 
     #[track_caller]
     fn leave_range(&self, range: Range) {
-        let Range { head, targets: Loop { next, exit }, index, end, stride, less, may_wrap } =
-            range;
+        let Range { head, targets: Loop { next, exit }, index, end, mut stride, may_wrap } = range;
         self.step(|step| {
             step.loops.pop();
             step.jump(next);
             step.open(next);
-            let following = step.func.binary(Op::Add, index.id, stride);
-            let has_more = if may_wrap {
+            if may_wrap {
                 let left = step.func.binary(Op::Sub, end, index.id);
-                step.func.icmp(IntCmp::Ugt, left, stride)
-            } else {
-                step.func.icmp(less, following, end)
-            };
-            step.terminate(Op::Branch, &[has_more], &[(head, &[following]), (exit, &[])]);
+                stride = step.func.binary(Op::Umin, left, stride);
+            }
+            let following = step.func.binary(Op::Add, index.id, stride);
+            step.terminate(Op::Jump, &[], &[(head, &[following])]);
             step.open(exit);
             Ok(())
         });
@@ -195,7 +194,6 @@ struct Range {
     index: Typed,
     end: ir::Value,
     stride: ir::Value,
-    less: IntCmp,
     /// Whether the last index plus the stride might not fit the type.
     may_wrap: bool,
 }

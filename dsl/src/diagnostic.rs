@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+#[cfg(feature = "editor")]
 use crate::review::{Finding, Severity};
 use crate::source::{Sources, Span};
 use crate::syntax::Ident;
@@ -122,6 +123,7 @@ impl Diagnostic {
         Renderer::plain().render(&[group])
     }
 
+    #[cfg(feature = "editor")]
     pub fn finding(&self, sources: &Sources, severity: Severity) -> Finding {
         let Details { message, span, related, notes, help } = (*self.0).clone();
         let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };

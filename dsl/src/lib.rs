@@ -12,20 +12,26 @@
 //!
 //! For `ptx-isa`, `show` explains a form and `trial` writes uses of it for `ptxas` to judge.
 //! `review` adds warnings to the errors, `format` lays a file out, and `editor` answers an
-//! editor's questions about names.
+//! editor's questions about names; those three need the feature `editor`.
+
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 mod check;
 mod diagnostic;
+#[cfg(feature = "editor")]
 mod editor;
 mod elaborate;
 mod encode;
 mod eval;
 mod extend;
+#[cfg(feature = "editor")]
 mod format;
 pub mod interface;
 pub mod model;
+#[cfg(feature = "editor")]
 mod place;
 mod resolve;
+#[cfg(feature = "editor")]
 mod review;
 mod show;
 mod source;
@@ -38,9 +44,13 @@ mod trial;
 use std::path::PathBuf;
 
 pub use diagnostic::Diagnostics;
+#[cfg(feature = "editor")]
 pub use editor::{Completion, Cursor, Hover, Kind, Symbol, Symbols};
+#[cfg(feature = "editor")]
 pub use format::format;
+#[cfg(feature = "editor")]
 pub use place::{Place, Position};
+#[cfg(feature = "editor")]
 pub use review::{Finding, Review, Severity};
 pub use show::UnknownName;
 pub use source::{Outline, Root};

@@ -62,12 +62,13 @@ impl Slot {
         !self.shapes.iter().all(|shape| is_flag(shape) || modifier(shape).is_some())
     }
 
-    /// Whether callers expect the operands to imply it, as they do a type or a state space.
+    /// Whether callers expect other arguments to imply it, as they do a type, a state space or
+    /// a piece of a name.
     pub fn is_implicit(&self) -> bool {
         self.values.len() <= 1
             || self.values.iter().all(|value| match value {
                 Value::Row(table, _) => table.name.eq_ignore_ascii_case("space"),
-                other => matches!(other, Value::Type(_) | Value::Bool(_)),
+                other => matches!(other, Value::Type(_) | Value::Bool(_) | Value::Text(_)),
             })
     }
 

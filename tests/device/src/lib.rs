@@ -22,6 +22,7 @@
 
 mod caller;
 mod gpu;
+pub mod nvrtc;
 mod simulated;
 
 use std::env;
