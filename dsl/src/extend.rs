@@ -3,6 +3,8 @@
 //! Parsing the built-in description takes many times longer than compiling a typical extension.
 //! In the canonical layout each declaration begins a line, so a base can be cut into them unparsed.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::Description;
@@ -47,9 +49,10 @@ impl Description {
 /// The declarations of a base, as text. Its rules are of no use to an extension.
 #[derive(Default)]
 struct Skimmed {
-    /// Targets, versions and tables, which are used without being named.
-    unnamed: Vec<Span>,
+    targets: Vec<Span>,
     named: FxHashMap<String, Span>,
+    /// A row's name stands for itself if any table has it. This has the shortest that does.
+    rows: FxHashMap<String, Span>,
 }
 
 impl Skimmed {
@@ -66,7 +69,14 @@ impl Skimmed {
                 (Some("include"), _) => {
                     includes.extend(syntax::parse_from(&text[..end], start, file, &mut Vec::new()))
                 }
-                (Some("ptx" | "target" | "table"), _) => self.unnamed.push(span),
+                (Some("ptx" | "target"), _) => self.targets.push(span),
+                (Some("table"), Some(name)) => {
+                    self.named.insert(name.into(), span);
+                    for row in row_names(&text[start..end]) {
+                        let known = self.rows.entry(row.into()).or_insert(span);
+                        *known = std::cmp::min_by_key(*known, span, |table| table.range().len());
+                    }
+                }
                 (Some("inst" | "predicate" | "def" | "operand"), Some(name)) => {
                     self.named.insert(name.into(), span);
                 }
@@ -84,14 +94,12 @@ impl Skimmed {
         errors: &mut Vec<Diagnostic>,
     ) -> Vec<Item> {
         let text = |span: Span| &sources.file(span).text[span.range()];
-        let mut used = self.unnamed;
+        let mut used = BTreeSet::from_iter(self.targets);
         let mut pending: Vec<_> = sources.files()[first..].iter().map(|file| &*file.text).collect();
-        pending.extend(used.iter().map(|&span| text(span)));
         while let Some(user) = pending.pop() {
-            for span in words(user).filter_map(|word| self.named.remove(word)) {
-                used.push(span);
-                pending.push(text(span));
-            }
+            let mentioned =
+                words(user).flat_map(|word| [self.named.remove(word), self.rows.remove(word)]);
+            pending.extend(mentioned.flatten().filter(|&span| used.insert(span)).map(text));
         }
         let parse = |span: Span| {
             let text = &sources.file(span).text[..span.end as usize];
@@ -101,8 +109,18 @@ impl Skimmed {
     }
 }
 
-/// The words of some text, without the lines that are comments.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim_start().starts_with("//"))
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    code.flat_map(|line| line.split(|c| !is_word(c))).filter(|word| !word.is_empty())
+    code_lines(text).flat_map(|line| line.split(|c| !is_word(c))).filter(|word| !word.is_empty())
+}
+
+/// In each row, the words that begin its entries, which end at its cells or its requirements.
+fn row_names(table: &str) -> impl Iterator<Item = &str> {
+    let rows =
+        code_lines(table.split_once('{').unwrap_or_default().1).flat_map(|line| line.split(';'));
+    let entries = rows.filter_map(|row| row.split('(').next()?.split(" requires ").next());
+    entries.flat_map(|entries| entries.split(',')).map(|entry| first_word(entry.trim_start()))
 }
