@@ -140,8 +140,8 @@ impl Encoder<'_> {
             _ => (&rule.steps[..], &rule.results[..], &variant.tests[..], self.origin(rule.span)),
         };
         let is_in_order = (0..).zip(results).all(|(at, result)| result.source == Source::Temp(at));
-        let is_direct =
-            is_in_order && matches!(steps, [only] if self.result_count(only) == results.len());
+        let is_direct = is_in_order
+            && matches!(steps, [only] if self.model.result_count(only) == results.len());
         let entry = layout::Rule {
             checks,
             needs,
@@ -155,15 +155,6 @@ impl Encoder<'_> {
             }),
         };
         self.writer.add(entry)
-    }
-
-    fn result_count(&self, step: &Step) -> usize {
-        match step {
-            Step::Inst { form, .. } => {
-                self.model.forms[*form].results().map(|result| result.shape.len() as usize).sum()
-            }
-            Step::Op { operation, .. } => operation.op.signature().results.unwrap_or(1),
-        }
     }
 
     fn origin(&mut self, span: Span) -> Str {

@@ -52,7 +52,7 @@ pub use format::format;
 pub use place::{Place, Position};
 #[cfg(feature = "editor")]
 pub use review::{Finding, Review, Severity};
-pub use show::UnknownName;
+pub use show::{UnknownName, catalog};
 pub use source::{Outline, Root};
 use syntax::{Clause, Item};
 pub use trial::{Kernel, Plan, Report, Trial, Verdict};

@@ -25,6 +25,17 @@ pub struct Model {
     pub dead_patterns: Vec<Span>,
 }
 
+impl Model {
+    pub fn result_count(&self, step: &Step) -> usize {
+        match step {
+            Step::Inst { form, .. } => {
+                self.forms[*form].results().map(|result| result.shape.len() as usize).sum()
+            }
+            Step::Op { operation, .. } => operation.op.signature().results.unwrap_or(1),
+        }
+    }
+}
+
 /// The members of one family.
 pub type Forms = Rc<[Rc<Form>]>;
 

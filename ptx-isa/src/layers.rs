@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use ptx_isel_dsl::catalog::{Catalog, Selection};
 use ptx_isel_dsl::{Description, Root};
 
 type Read<'a> = &'a dyn Fn(&Path) -> io::Result<String>;
@@ -61,6 +62,11 @@ impl Layers {
     /// The file's description, or without one the built-in one.
     pub fn compile_top(&self) -> Result<Description, String> {
         self.with_roots(&read_file, Description::compile).map_err(|errors| errors.to_string())
+    }
+
+    /// What the file declares, or without one the built-in description.
+    pub fn catalog(&self) -> Result<Catalog, String> {
+        Ok(self.compile_top()?.catalog(Selection { file: self.part(), ..Selection::default() }))
     }
 
     /// The description that the file extends.

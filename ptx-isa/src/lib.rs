@@ -3,8 +3,11 @@
 
 mod batch;
 mod check;
+mod doc;
+mod dump;
 mod fmt;
 mod layers;
+mod list;
 mod lsp;
 mod prove;
 mod ptxas;
@@ -39,6 +42,12 @@ enum Command {
         /// As for `check`
         file: Option<PathBuf>,
     },
+    /// Lists the instructions or the intrinsics that a target has
+    List(list::Options),
+    /// Writes out every form, intrinsic and rule, for `diff` or for other tools
+    Dump(dump::Options),
+    /// Writes a reference in HTML
+    Doc(doc::Options),
     /// Has `ptxas` assemble every form of every instruction
     Test {
         /// As for `check`; of the built-in description, only this file's instructions are tested
@@ -85,11 +94,14 @@ fn test(file: Option<&Path>, ptxas: Option<PathBuf>) -> Outcome {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = match Command::parse_from(std::env::args_os().map(list::with_two_dashes)) {
         Command::Check(options) => check::run(&options),
         Command::Fmt(options) => fmt::run(&options),
         Command::Lsp => lsp::run(),
         Command::Show { name, file } => show(&name, file.as_deref()),
+        Command::List(options) => list::run(&options),
+        Command::Dump(options) => dump::run(&options),
+        Command::Doc(options) => doc::run(&options),
         Command::Test { file, ptxas } => test(file.as_deref(), ptxas),
         Command::Prove(options) => prove::run(&options),
     };

@@ -5,6 +5,8 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
+use serde_json::json;
+
 use self::support::folder;
 
 const TINY: &str = r#"
@@ -114,7 +116,7 @@ intrinsic tiny.sum.rp.f32(f32, f32) -> f32
 inst SUM with T = f32, rnd = rp
   source     tiny.isa:12
   doc        Adds two numbers.
-  gives      add.rp.f32 d, a, b
+  gives      add.rp.f32 d, a, b with a: $0, b: $1
   requires   hasSM80
   lowest     sm_80 with PTX 7.0
 ";
@@ -136,4 +138,98 @@ fn show_suggests_the_nearest_name() {
         run(folder(&[("tiny.isa", TINY)]), &["show", "sum", "tiny.isa"]).unwrap_err(),
         "error: no instruction or intrinsic is called `sum`; did you mean `SUM`?\n"
     );
+}
+
+#[test]
+fn show_takes_an_intrinsic_as_a_call_spells_it() {
+    let rule = "expand my.twice(a: i32) -> i32 => { let half = lshr(a, 1); add<nuw>(half, a) }";
+    let page = run(folder(&[("my.isa", rule)]), &["show", "my.twice.i32", "my.isa"]).unwrap();
+    let steps = "  gives      t0 = lshr($0, 1) -> i32\n             add<nuw>(t0, $0) -> i32\n";
+    assert!(page.starts_with("intrinsic my.twice(i32) -> i32\n") && page.contains(steps), "{page}");
+}
+
+fn list(flags: &[&str]) -> Result<String, String> {
+    run(folder(&[("tiny.isa", TINY)]), &[&["list", "tiny.isa"], flags].concat())
+}
+
+#[test]
+fn list_gives_what_a_target_has() {
+    assert_eq!(list(&[]).unwrap(), "SUM  sm_70 PTX 6.0  2 forms  Adds two numbers.\n");
+    assert_eq!(list(&["-mcpu=sm_70"]).unwrap(), "SUM  PTX 6.0  1 form  Adds two numbers.\n");
+    let older = list(&["-mcpu", "sm_70", "-mattr=+ptx70", "--forms"]).unwrap();
+    assert_eq!(older, "SUM  PTX 7.0  add{.rn|.rz}.f32 d, a, b\n");
+    let newer = list(&["--mcpu=sm_80", "--forms"]).unwrap();
+    assert!(newer.contains("add{.rn|.rz|.rp}.f32") && newer.contains(".f64"), "{newer}");
+    assert_eq!(list(&["-mattr=+ptx60", "--intrinsics"]).unwrap(), "");
+    let intrinsics = list(&["-mcpu=sm_80", "--intrinsics"]).unwrap();
+    assert!(intrinsics.starts_with("PTX 7.0  tiny.sum.rp.f32(f32, f32) -> f32\n"), "{intrinsics}");
+}
+
+#[test]
+fn list_refuses_a_target_that_does_not_exist() {
+    let unknown = "error: unknown processor `sm_81`; there are sm_70, sm_80\n";
+    assert_eq!(list(&["-mcpu=sm_81"]).unwrap_err(), unknown);
+    assert_eq!(list(&["-mattr=+ptx61"]).unwrap_err(), "error: unknown PTX version 6.1\n");
+    assert!(list(&["-mcpu=sm_80", "-mattr=+ptx60"]).unwrap_err().contains("does not know sm_80"));
+}
+
+const COMPARISONS: &str = r#"
+table Test(cmp) { lt (slt); gt (sgt); }
+table Width(ty) { s32 (i32); }
+inst SET(test: Test, a: W.ty, b: W.ty) -> (p: i1) for W in Width {
+    asm "setp.$test.$W $p, $a, $b";
+    effects none;
+}
+pattern icmp<(t.cmp)>(a: i32, b) for t in Test => SET(t, a, b);
+"#;
+
+/// The lines of the dump that an edit takes out, and those that it puts in.
+fn dump_changes(edit: impl Fn(&str) -> String) -> [Vec<String>; 2] {
+    let text = format!("{TINY}{COMPARISONS}");
+    let dump = |text: &str| run(folder(&[("tiny.isa", text)]), &["dump", "tiny.isa"]).unwrap();
+    let (old, new) = (dump(&text), dump(&edit(&text)));
+    [(&old, &new), (&new, &old)].map(|(one, other)| {
+        one.lines().filter(|&line| other.lines().all(|it| it != line)).map(Into::into).collect()
+    })
+}
+
+#[test]
+fn a_dump_changes_with_the_meaning_and_not_with_the_text() {
+    let reworded = |_: &str| format!("// Moved.\n{COMPARISONS}{}", TINY.replace("Adds", "Sums"));
+    assert_eq!(dump_changes(reworded), [[""; 0]; 2]);
+
+    let [gone, added] =
+        dump_changes(|text| text.replace("{ s32 (i32);", "{ s16 (i16); s32 (i32);"));
+    assert_eq!(gone, [""; 0]);
+    let form = "inst SET setp.(lt|gt).s16 p, a, b | operands (test: Test, a: i16, b: i16) -> (p: i1) \
+        | effects none";
+    assert_eq!(added, [form]);
+
+    let [gone, added] = dump_changes(|text| text.replace("(sgt)", "(sge)"));
+    assert_eq!(gone, ["pattern icmp<cmp = sgt>(a: i32, b: i32) -> i1 => setp.gt.s32 p, a, b"]);
+    assert_eq!(added, ["pattern icmp<cmp = sge>(a: i32, b: i32) -> i1 => setp.gt.s32 p, a, b"]);
+
+    // A new first row renumbers the others, but their rules stay as they are.
+    let [gone, added] = dump_changes(|text| text.replace("{ lt (slt);", "{ eq (eq); lt (slt);"));
+    assert!(gone.iter().all(|line| line.starts_with("inst SET")), "{gone:?}");
+    assert_eq!((gone.len(), added.len()), (1, 2), "{added:?}");
+}
+
+#[test]
+fn a_dump_can_be_json() {
+    let text = run(folder(&[("tiny.isa", TINY)]), &["dump", "--json", "tiny.isa"]).unwrap();
+    let all: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let (sum, first) = (&all["instructions"][0], &all["instructions"][0]["forms"][0]);
+    assert_eq!((&sum["name"], &sum["source"]), (&json!("SUM"), &json!("tiny.isa:9")));
+    assert_eq!(first["inputs"][2], json!({ "name": "rnd", "type": "Round = none" }));
+    let targets = |requires: &serde_json::Value| {
+        &all["availabilities"][requires["availability"].as_u64().unwrap() as usize]
+    };
+    assert_eq!(*targets(&first["requires"]), json!({ "sm_70": ["6.0", "7.0"], "sm_80": ["7.0"] }));
+    assert_eq!(*targets(&first["requires_if"][0]["requires"]), json!({ "sm_80": ["7.0"] }));
+    assert_eq!(
+        all["intrinsics"][1]["rules"][0]["right"],
+        json!(["add.rp.f64 d, a, b with a: $0, b: $1"])
+    );
+    assert_eq!(all["predicates"], json!({ "hasSM80": "sm >= 80" }));
 }

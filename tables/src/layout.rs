@@ -287,6 +287,20 @@ impl std::fmt::Display for ArgType {
     }
 }
 
+/// An intrinsic's name, and what is left of it as its type suffixes (`.p3`, `.v4f32`) are
+/// taken off.
+#[inline]
+pub fn stems(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::successors(Some(name), |name| {
+        let dot = name.iter().rposition(|&byte| byte == b'.')?;
+        let is_type = matches!(
+            name[dot + 1..],
+            [b'p' | b'i' | b'f' | b'v', b'0'..=b'9', ..] | [b'b', b'f', b'1', b'6']
+        );
+        is_type.then_some(&name[..dot])
+    })
+}
+
 /// Which of `count` buckets holds the intrinsics called `name`. The hash (FNV-1a) is spelt out
 /// because the generator's host and the runtime's must agree on it.
 pub fn bucket(name: &[u8], count: usize) -> usize {

@@ -1,11 +1,12 @@
 //! A form's operands and text, in the notation of the PTX manual.
 
+use ptx_isel_tables::Target;
 use ptx_isel_tables::layout::Accepts;
-use ptx_isel_tables::{BinaryOp, Mode, Setting, Sm, Target, UnaryOp, Word};
 
 use super::join;
+use super::term::spell;
 use crate::eval::{Count, Domain, Ty, Value};
-use crate::model::{Arg, Form, Model, Operand, Piece, Source};
+use crate::model::{Arg, Conditions, Form, Model, Operand, Piece, Source};
 use crate::term::{Leaf, Term};
 
 pub struct FormText<'a> {
@@ -15,11 +16,13 @@ pub struct FormText<'a> {
     args: &'a [Arg],
     /// If it is shown as a line of PTX: the target, and the text of each operand.
     spelt: Option<(Target, &'a [String])>,
+    /// The modifiers that need one of these predicates are left out.
+    unmet: &'a [u32],
 }
 
 impl<'a> FormText<'a> {
     pub fn new(model: &'a Model, form: &'a Form, args: &'a [Arg]) -> Self {
-        FormText { model, form, args, spelt: None }
+        FormText { model, form, args, spelt: None, unmet: &[] }
     }
 
     /// Makes [`Self::asm`] a line of PTX, provided that the arguments fix every modifier.
@@ -27,23 +30,40 @@ impl<'a> FormText<'a> {
         FormText { spelt: Some((target, operands)), ..self }
     }
 
-    pub fn operands(&self) -> String {
-        let [inputs, outputs] = [&self.form.inputs, &self.form.outputs].map(|operands| {
-            let present = operands.iter().filter(|operand| operand.shape.len() > 0);
-            join(present.map(|operand| self.declaration(operand)), ", ")
-        });
-        if outputs.is_empty() {
-            format!("({inputs})")
-        } else {
-            format!("({inputs}) -> ({outputs})")
-        }
+    pub fn without(self, unmet: &'a [u32]) -> Self {
+        FormText { unmet, ..self }
+    }
+
+    /// The name and the type of each that is present.
+    pub fn operands(&self, operands: &[Operand]) -> Vec<(String, String)> {
+        let present = operands.iter().filter(|operand| operand.shape.len() > 0);
+        present.map(|operand| (operand.name.text.to_string(), self.declaration(operand))).collect()
+    }
+
+    /// What the target must have for some value of each modifier.
+    pub fn target(&self) -> Term {
+        let conditions = &self.form.conditions;
+        let of_modifier = |input: &Operand| {
+            let leaf = Leaf::Operand(input.first);
+            let needs: Vec<_> =
+                conditions.needs.iter().filter(|it| it.when.leaves() == [leaf]).collect();
+            let of_value = |number: i128| {
+                let applies = |when: &Term| when.substitute(&|_| Some(Term::Int(number))).is_true();
+                let own = needs.iter().filter(|need| applies(&need.when));
+                own.map(|need| Term::Leaf(Leaf::Predicate(need.predicate)))
+                    .fold(Term::TRUE, Term::and)
+            };
+            let values = needs.first().and_then(|_| self.values(&Term::Leaf(leaf)))?;
+            Some(values.into_iter().map(of_value).fold(Term::FALSE, Term::or))
+        };
+        self.form.inputs.iter().filter_map(of_modifier).fold(conditions.target(), Term::and)
     }
 
     pub fn asm(&self) -> String {
         self.pieces(&self.form.template)
     }
 
-    fn declaration(&self, Operand { name, shape, default, .. }: &Operand) -> String {
+    fn declaration(&self, Operand { shape, default, .. }: &Operand) -> String {
         let ty = match (&shape.ty, shape.kind) {
             (_, Some(kind)) => self.model.kinds[kind].to_string(),
             (Ty::Pointer { width: Some(width), .. }, _) => {
@@ -61,8 +81,8 @@ impl<'a> FormText<'a> {
         };
         let default = default.as_ref().map_or(String::new(), |value| format!(" = {value}"));
         match shape.count {
-            Count::List(len) => format!("{}: [{element}; {len}]{default}", name.text),
-            _ => format!("{}: {element}{default}", name.text),
+            Count::List(len) => format!("[{element}; {len}]{default}"),
+            _ => format!("{element}{default}"),
         }
     }
 
@@ -93,8 +113,8 @@ impl<'a> FormText<'a> {
     }
 
     /// If a term depends on one modifier alone: that modifier, and the term's value for each of
-    /// its values that `where` allows.
-    fn cases(&self, term: &Term) -> Option<(u32, Vec<(Value, i128)>)> {
+    /// its values, or for each that `where` allows.
+    fn cases(&self, term: &Term, only_allowed: bool) -> Option<(u32, Vec<(Value, i128)>)> {
         let [leaf @ Leaf::Operand(index)] = term.leaves()[..] else { return None };
         let mut cases = Vec::new();
         for value in self.operand(index)?.shape.finite_values()? {
@@ -103,8 +123,14 @@ impl<'a> FormText<'a> {
             };
             let given =
                 |term: &Term| term.substitute(&|other| (other == leaf).then(|| number.clone()));
-            let checks = &self.form.conditions.checks;
-            if !checks.iter().any(|check| given(&self.fixed(&check.test)).is_false()) {
+            let Conditions { checks, needs } = &self.form.conditions;
+            let is_excluded = || {
+                checks.iter().any(|check| given(&self.fixed(&check.test)).is_false())
+                    || needs
+                        .iter()
+                        .any(|it| self.unmet.contains(&it.predicate) && given(&it.when).is_true())
+            };
+            if !only_allowed || !is_excluded() {
                 let result = given(term).known()?;
                 cases.push((value, result));
             }
@@ -115,7 +141,7 @@ impl<'a> FormText<'a> {
     /// The values that a term can have, unless they cannot be listed.
     fn values(&self, term: &Term) -> Option<Vec<i128>> {
         let term = self.fixed(term);
-        let listed = || Some(self.cases(&term)?.1.iter().map(|case| case.1).collect());
+        let listed = || Some(self.cases(&term, true)?.1.iter().map(|case| case.1).collect());
         term.known().map(|known| vec![known]).or_else(listed)
     }
 
@@ -162,43 +188,23 @@ impl<'a> FormText<'a> {
 
     /// A condition or a number, in terms of the form's operands.
     pub fn term(&self, term: &Term) -> String {
-        let is_test = !matches!(term, Term::Leaf(_));
-        if let Some((index, cases)) = self.cases(term).filter(|_| is_test)
-            && cases.iter().all(|case| matches!(case.1, 0 | 1))
-        {
-            let holds = cases.iter().filter(|case| case.1 == 1).map(|case| case.0.to_string());
-            return format!("{} in [{}]", self.name(index), join(holds, ", "));
-        }
-        let part = |part: &Term| match part {
-            Term::Binary(..) | Term::If(..) => format!("({})", self.term(part)),
-            _ => self.term(part),
-        };
-        match term {
-            Term::Int(number) => number.to_string(),
-            Term::Leaf(leaf) => self.leaf(*leaf),
-            Term::Unary(op @ (UnaryOp::Not | UnaryOp::Negate | UnaryOp::Complement), a) => {
-                format!("{}{}", op.name(), part(a))
-            }
-            Term::Unary(op, a) => format!("{}({})", op.name(), self.term(a)),
-            Term::Binary(BinaryOp::Or, a, b) => format!("{} || {}", self.term(a), self.term(b)),
-            Term::Binary(op, a, b) => format!("{} {} {}", part(a), op.name(), part(b)),
-            Term::If(test, a, b) => {
-                format!("if {} {{ {} }} else {{ {} }}", self.term(test), self.term(a), self.term(b))
-            }
-            Term::Map(index, values) => format!("{values:?}[{}]", self.term(index)),
-        }
+        self.spell(term, true)
     }
 
-    fn leaf(&self, leaf: Leaf) -> String {
-        match leaf {
-            Leaf::Operand(index) => self.name(index),
-            Leaf::Predicate(index) => {
-                self.model.targets.predicates[index as usize].name.to_string()
+    /// One of the form's own conditions, which it would be no use to take for granted.
+    pub fn limit(&self, term: &Term) -> String {
+        self.spell(term, false)
+    }
+
+    fn spell(&self, term: &Term, only_allowed: bool) -> String {
+        spell(self.model, term, &|part| match part {
+            Term::Leaf(Leaf::Operand(index)) => Some(self.name(*index)),
+            _ => {
+                let (index, cases) = self.cases(part, only_allowed)?;
+                let holds = cases.iter().filter(|case| case.1 == 1).map(|case| case.0.to_string());
+                let is_test = cases.iter().all(|case| matches!(case.1, 0 | 1));
+                is_test.then(|| format!("{} in [{}]", self.name(index), join(holds, ", ")))
             }
-            Leaf::Setting(Setting::Includes, sm) => Sm::from_word(sm).to_string(),
-            Leaf::Setting(Setting::Mode, mode) => format!("mode.{}", Mode::from_word(mode).name()),
-            Leaf::Setting(setting, _) => setting.name().to_owned(),
-            Leaf::Query(..) | Leaf::Same(..) => "the matched code".to_owned(),
-        }
+        })
     }
 }

@@ -1,19 +1,22 @@
 //! Explains an instruction or an intrinsic as its family expands.
 
+pub mod catalog;
 mod form;
+mod rule;
+mod term;
 
 use std::fmt::{self, Write as _};
 
 use ptx_isel_tables::Effects;
+use ptx_isel_tables::layout::stems;
 
+use self::catalog::{Instruction, Requirement, Selection, row_text};
 pub use self::form::FormText;
 use crate::Description;
 use crate::diagnostic::{counted, nearest};
 use crate::eval::Env;
-use crate::model::{Conditions, Form, Intrinsic, Need, Param, Rule, RuleRoot, Step};
-use crate::source::Span;
-use crate::syntax::{Clause, Inst, Item};
-use crate::term::Term;
+use crate::model::{Conditions, Intrinsic, Param};
+use crate::syntax::{Inst, Item};
 
 /// A name that a description does not declare.
 #[derive(Debug)]
@@ -42,9 +45,9 @@ fn join(items: impl IntoIterator<Item = String>, separator: &str) -> String {
     items.into_iter().collect::<Vec<_>>().join(separator)
 }
 
-fn effects(effects: Effects) -> String {
+fn effects(effects: Effects) -> Vec<&'static str> {
     let named = Effects::NAMED.iter().filter(|(_, one)| effects.has(*one) || effects == *one);
-    join(named.map(|(name, _)| name.to_string()), ", ")
+    named.map(|(name, _)| *name).collect()
 }
 
 fn signature(intrinsic: &Intrinsic) -> String {
@@ -71,13 +74,10 @@ impl Description {
     /// knows only those that it declares itself.
     pub fn show(&self, name: &str) -> Result<String, UnknownName> {
         let mut page = String::new();
-        if let Some(inst) = self.insts().find(|inst| *inst.name.text == *name) {
-            self.show_inst(inst, &mut page);
-        }
-        for (index, intrinsic) in self.model.intrinsics.iter().enumerate() {
-            if *intrinsic.name == *name {
-                self.show_intrinsic(index, &mut page);
-            }
+        for stem in stems(name.as_bytes()).map(|stem| &name[..stem.len()]) {
+            let catalog = self.catalog(Selection { name: Some(stem), ..Selection::default() });
+            catalog.instructions.iter().for_each(|inst| show_inst(inst, &mut page));
+            catalog.intrinsics.iter().for_each(|intrinsic| show_intrinsic(intrinsic, &mut page));
         }
         if page.is_empty() {
             let intrinsics = self.model.intrinsics.iter().map(|intrinsic| &intrinsic.name);
@@ -94,121 +94,50 @@ impl Description {
         })
     }
 
-    fn doc(&self, declaration: Span) -> impl Iterator<Item = String> {
-        self.sources.doc_comment(declaration).into_iter().map(str::to_owned)
-    }
-
-    fn show_inst(&self, inst: &Inst, page: &mut String) {
-        let is_member = |form: &&Form| form.name.span == inst.name.span;
-        let forms: Vec<_> = self.model.forms.iter().map(|form| &**form).filter(is_member).collect();
-        let _ = writeln!(page, "inst {} has {}", inst.name.text, counted(forms.len(), "form"));
-        field(page, "source", [self.sources.origin(inst.name.span)]);
-        field(page, "doc", self.doc(inst.name.span));
-
-        let mut users = vec![Vec::new(); self.model.forms.len()];
-        for rule in &self.model.rules {
-            for step in &rule.steps {
-                if let Step::Inst { form, .. } = step {
-                    users[*form].push(rule);
-                }
-            }
-        }
-        for form in forms {
-            self.show_form(inst, form, &users[form.index], page);
-        }
-    }
-
-    fn show_form(&self, inst: &Inst, form: &Form, users: &[&Rule], page: &mut String) {
-        let text = FormText::new(&self.model, form, &[]);
-        let _ = writeln!(page, "\n{}", in_row(&inst.name.text, &form.row));
-        field(page, "operands", [text.operands()]);
-        field(page, "asm", [text.asm()]);
-        let filters = inst.family.filters.iter().map(|filter| filter.span);
-        let is_open = |span: &Span| form.conditions.checks.iter().any(|check| check.span == *span);
-        field(page, "where", filters.filter(is_open).map(|span| self.sources.quote(span)));
-        field(page, "effects", [effects(form.effects)]);
-        let requires = [self.requires(&form.conditions)];
-        field(page, "requires", requires.into_iter().chain(self.requires_if(form, &text)));
-        field(page, "lowest", self.lowest(&form.conditions));
-
-        let (mut intrinsics, mut patterns) = (Vec::new(), Vec::new());
-        for rule in users {
-            let (list, line) = match rule.root {
-                RuleRoot::Intrinsic(at) => (&mut intrinsics, signature(&self.model.intrinsics[at])),
-                _ => (&mut patterns, self.cite(rule.span)),
-            };
-            if !list.contains(&line) {
-                list.push(line);
-            }
-        }
-        field(page, "intrinsic", intrinsics);
-        field(page, "pattern", patterns);
-    }
-
-    fn show_intrinsic(&self, index: usize, page: &mut String) {
-        let intrinsic = &self.model.intrinsics[index];
-        let _ = writeln!(page, "\nintrinsic {}", signature(intrinsic));
-        field(page, "effects", [effects(intrinsic.effects)]);
-        let has_clause = |inst: &&Inst, span| {
-            let is_it =
-                |clause: &_| matches!(clause, Clause::Intrinsic { name, .. } if name.span == span);
-            inst.clauses.iter().any(is_it)
-        };
-        for rule in self.model.rules.iter().filter(|rule| rule.root == RuleRoot::Intrinsic(index)) {
-            let owner = self.insts().find(|inst| has_clause(inst, rule.span));
-            let title = owner.map_or("rule".into(), |inst| format!("inst {}", inst.name.text));
-            let _ = writeln!(page, "\n{}", in_row(&title, &rule.row));
-            field(page, "source", [self.sources.origin(rule.span)]);
-            field(page, "doc", self.doc(owner.map_or(rule.span, |inst| inst.name.span)));
-            field(page, "gives", rule.steps.iter().map(|step| self.step(step)));
-            field(page, "requires", [self.requires(&rule.conditions)]);
-            field(page, "lowest", self.lowest(&rule.conditions));
-        }
-    }
-
-    fn step(&self, step: &Step) -> String {
-        match step {
-            Step::Op { operation, .. } => operation.op.name().to_owned(),
-            Step::Inst { form, args, .. } => {
-                FormText::new(&self.model, &self.model.forms[*form], args).asm()
-            }
-        }
-    }
-
-    fn cite(&self, span: Span) -> String {
-        format!("{}  ({})", self.sources.quote(span), self.sources.origin(span))
-    }
-
-    fn predicate_name(&self, predicate: u32) -> String {
-        self.model.targets.predicates[predicate as usize].name.to_string()
-    }
-
     /// What is needed whatever the modifiers are.
     pub(crate) fn requires(&self, conditions: &Conditions) -> String {
-        let always = conditions.needs.iter().filter(|need| need.when.is_true());
-        join(always.map(|need| self.predicate_name(need.predicate)), ", ")
+        let name = |index: u32| self.model.targets.predicates[index as usize].name.to_string();
+        join(catalog::always(conditions).into_iter().map(name), ", ")
     }
+}
 
-    /// What only some modifiers need: a line for each condition that can hold.
-    fn requires_if(&self, form: &Form, text: &FormText<'_>) -> Vec<String> {
-        let needs = &form.conditions.needs;
-        let is_extra = |&&Need { predicate, ref when }: &&Need| {
-            !needs.contains(&Need { predicate, when: Term::TRUE }) && text.can_hold(when)
-        };
-        let mut lines: Vec<(&Term, Vec<String>)> = Vec::new();
-        for need in needs.iter().filter(is_extra) {
-            let name = self.predicate_name(need.predicate);
-            match lines.iter_mut().find(|(when, _)| **when == need.when) {
-                Some((_, names)) => names.push(name),
-                None => lines.push((&need.when, vec![name])),
-            }
-        }
-        let line = |(when, names)| format!("{} if {}", join(names, ", "), text.term(when));
-        lines.into_iter().map(line).collect()
+fn title(page: &mut String, name: &str, row: &[(String, String)]) {
+    let with = if row.is_empty() { "" } else { " with " };
+    let _ = writeln!(page, "\n{name}{with}{}", row_text(row));
+}
+
+fn lowest(requirement: &Requirement) -> Option<String> {
+    requirement.availability.lowest().map(|(sm, ptx)| format!("{sm} with PTX {ptx}"))
+}
+
+fn show_inst(inst: &Instruction, page: &mut String) {
+    let _ = writeln!(page, "inst {} has {}", inst.name, counted(inst.forms.len(), "form"));
+    field(page, "source", [inst.source.clone()]);
+    field(page, "doc", inst.doc.clone());
+    for form in &inst.forms {
+        title(page, &inst.name, &form.row);
+        field(page, "operands", [form.operands()]);
+        field(page, "asm", [form.asm.clone()]);
+        field(page, "where", form.filters.clone());
+        field(page, "effects", [form.effects.join(", ")]);
+        field(page, "requires", form.requires());
+        field(page, "lowest", lowest(&form.requirement));
+        field(page, "intrinsic", form.intrinsics.clone());
+        field(page, "pattern", form.patterns.iter().map(|(text, at)| format!("{text}  ({at})")));
     }
+}
 
-    fn lowest(&self, conditions: &Conditions) -> Option<String> {
-        let target = self.model.targets.lowest(&conditions.target())?;
-        Some(format!("{} with PTX {}", target.sm, target.ptx))
+fn show_intrinsic(intrinsic: &catalog::Intrinsic, page: &mut String) {
+    let _ = writeln!(page, "\nintrinsic {}", intrinsic.signature);
+    field(page, "effects", [intrinsic.effects.join(", ")]);
+    for rule in &intrinsic.rules {
+        let owner = rule.instruction.as_ref().map(|name| format!("inst {name}"));
+        title(page, owner.as_deref().unwrap_or(rule.kind), &rule.row);
+        field(page, "source", [rule.source.clone()]);
+        field(page, "doc", rule.doc.clone());
+        field(page, "if", rule.conditions.clone());
+        field(page, "gives", rule.right.clone());
+        field(page, "requires", [rule.requirement.predicates.join(", ")]);
+        field(page, "lowest", lowest(&rule.requirement));
     }
 }

@@ -1,6 +1,6 @@
 //! Finding an intrinsic by its name and types, and calling it.
 
-use ptx_isel_tables::layout::{ArgType, Intrinsic, Param, bucket};
+use ptx_isel_tables::layout::{ArgType, Intrinsic, Param, bucket, stems};
 use ptx_isel_tables::{Attr, List, Op, Ref, Space, Tables, Type, Word};
 use smallvec::SmallVec;
 
@@ -164,18 +164,6 @@ impl<'a> InstructionSet<'a> {
                 .map(move |entry| IntrinsicId::new(layer, entry))
         })
     }
-}
-
-/// The name, and what is left of it as its type suffixes (`.p3`, `.v4f32`) are taken off.
-fn stems(name: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::successors(Some(name), |name| {
-        let dot = name.iter().rposition(|&byte| byte == b'.')?;
-        let is_type = matches!(
-            name[dot + 1..],
-            [b'p' | b'i' | b'f' | b'v', b'0'..=b'9', ..] | [b'b', b'f', b'1', b'6']
-        );
-        is_type.then_some(&name[..dot])
-    })
 }
 
 fn formals(tables: Tables<'_>, params: List<Param>) -> impl Iterator<Item = ArgType> {
