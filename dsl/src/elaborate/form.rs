@@ -1,5 +1,6 @@
 //! Expands an `inst` into its forms.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use ptx_isel_tables::layout::Accepts;
@@ -15,7 +16,52 @@ use crate::term::{Leaf, Term};
 
 pub const CLAUSES: [&str; 6] = ["asm", "intrinsic", "match", "computes", "effects", "requires"];
 
+/// The rows of a base's instruction, each with its form if that has been asked for.
+pub type LazyForms = Rc<[(FamilyRow, OnceCell<Option<Rc<Form>>>)]>;
+
+/// The parts of a `where` that test operands, and those that test only the row.
+fn split_filters(inst: &Inst) -> (Vec<&Expr>, Vec<&Expr>) {
+    let fields = || inst.inputs.iter().chain(&inst.outputs);
+    let is_operand = |name: &str| fields().any(|field| *field.name.text == *name);
+    inst.family.filters.iter().partition(|filter| filter.mentions(&is_operand))
+}
+
 impl Cx<'_> {
+    /// The forms whose rows are wanted. Of a base's instruction, which may have a thousand and is
+    /// checked elsewhere, no others are expanded.
+    pub(super) fn forms_in(
+        &mut self,
+        inst: &Inst,
+        wanted: &dyn Fn(&Env) -> bool,
+    ) -> Result<Vec<Rc<Form>>> {
+        if inst.name.span.file >= self.first_own_file {
+            return Ok(self
+                .forms(inst)?
+                .iter()
+                .filter(|form| wanted(&form.row))
+                .cloned()
+                .collect());
+        }
+        self.within(&inst.name, inst.name.span, |cx| {
+            let (asm, (late, early)) = (cx.only_asm(inst)?, split_filters(inst));
+            if !cx.inherited_insts.contains_key(&inst.name.text) {
+                let rows = cx.rows(&inst.family.bindings, &early)?.into_iter();
+                let rows = rows.map(|row| (row, OnceCell::new())).collect();
+                cx.inherited_insts.insert(inst.name.text.clone(), rows);
+            }
+            let (rows, mut forms) = (cx.inherited_insts[&inst.name.text].clone(), Vec::new());
+            for (row, known) in rows.iter().filter(|(row, _)| wanted(&row.env)) {
+                if known.get().is_none() {
+                    let form = cx.form(inst, asm, &late, row)?.map(|form| cx.add_form(form));
+                    form.iter().for_each(|form| cx.meanings(inst, form));
+                    known.get_or_init(|| form);
+                }
+                forms.extend(known.get().cloned().flatten());
+            }
+            Ok(forms)
+        })
+    }
+
     pub(super) fn forms(&mut self, inst: &Inst) -> Result<Forms> {
         if !self.insts.contains_key(&inst.name.text) {
             let forms = self.within(&inst.name, inst.name.span, |cx| cx.expand_inst(inst));
@@ -30,9 +76,7 @@ impl Cx<'_> {
         let variables = inst.family.bindings.iter().flat_map(|binding| binding.names.all());
         Self::distinct(fields().map(|field| &field.name).chain(variables))?;
         let asm = self.only_asm(inst)?;
-        let is_operand = |name: &str| fields().any(|field| *field.name.text == *name);
-        let (late, early): (Vec<_>, Vec<_>) =
-            inst.family.filters.iter().partition(|filter| filter.mentions(&is_operand));
+        let (late, early) = split_filters(inst);
 
         let mut forms = Vec::new();
         let mut printed = vec![false; fields().count()];

@@ -76,14 +76,14 @@ impl Cx<'_> {
         let Some(Item::Inst(inst)) = self.item(&name.text) else {
             return Err(Diagnostic::already_reported());
         };
-        let in_row = |form: &&Rc<Form>| {
+        let in_row = |other: &Env| {
             let same = |(wanted, (_, value))| {
                 equal(wanted, value, name.span).is_ok_and(|same| same.is_true())
             };
-            row.len() <= form.row.0.len()
-                && row.iter().zip(form.row.0.iter().map(|(n, v)| (n, v))).all(same)
+            row.len() <= other.0.len()
+                && row.iter().zip(other.0.iter().map(|(n, v)| (n, v))).all(same)
         };
-        let mut forms: Vec<_> = self.forms(inst)?.iter().filter(in_row).cloned().collect();
+        let mut forms = self.forms_in(inst, &in_row)?;
         if let [first, _, ..] = &forms[..]
             && forms.iter().all(|form| assign(form, &pending.args).is_err())
         {

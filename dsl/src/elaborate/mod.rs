@@ -16,7 +16,7 @@ use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Sm, Version};
 
 pub use declarations::Declarations;
-pub use form::{CLAUSES, effect_names, missing_operand, unknown_clause};
+pub use form::{CLAUSES, LazyForms, effect_names, missing_operand, unknown_clause};
 pub use sequence::Sequence;
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -37,6 +37,8 @@ pub fn elaborate(
     let declarations = Declarations::new(inherited.iter().chain(own), errors);
     errors.extend(resolve::check(&declarations, own));
     let mut cx = Cx::new(sources, &declarations, errors);
+    let files = own.iter().filter_map(Item::name).map(|name| name.span.file);
+    cx.first_own_file = files.min().unwrap_or(u32::MAX);
     for item in inherited.iter().chain(own) {
         let result = cx.declare_targets(item);
         cx.reported(result);

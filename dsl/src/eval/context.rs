@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::limits::Effort;
 use super::{Table, Value};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::elaborate::{Declarations, Sequence};
+use crate::elaborate::{Declarations, LazyForms, Sequence};
 use crate::model::{Forms, Model};
 use crate::source::{Sources, Span};
 use crate::syntax::{Ident, Item};
@@ -22,6 +22,9 @@ pub struct Cx<'a> {
     /// The overloads of each intrinsic, as indices into the model's.
     pub intrinsics: FxHashMap<Rc<str>, Vec<usize>>,
     pub insts: FxHashMap<Rc<str>, Option<Forms>>,
+    pub inherited_insts: FxHashMap<Rc<str>, LazyForms>,
+    /// What the files before this one declare belongs to the base.
+    pub first_own_file: u32,
     pub(super) declarations: &'a Declarations<'a>,
     /// Predicates and tables; `None` for one that has an error.
     pub(super) values: FxHashMap<Rc<str>, Option<Value>>,
@@ -46,6 +49,8 @@ impl<'a> Cx<'a> {
             sequence: Sequence::default(),
             intrinsics: FxHashMap::default(),
             insts: FxHashMap::default(),
+            inherited_insts: FxHashMap::default(),
+            first_own_file: 0,
             declarations,
             values: FxHashMap::default(),
             in_progress: Vec::new(),
