@@ -58,7 +58,10 @@ fn a_signature_leaves_out_what_is_spelt_set_or_defaulted() {
         }"#;
     let expected = ["my.x.up(ptr, const i32) -> f32", "my.x.down(ptr, const i32) -> f32"];
     assert_eq!(shown(text, "X", "intrinsic"), expected);
-    assert_eq!(shown(text, "my.x.down", "gives"), ["x.down{.shared} d, p, n, k"]);
+    assert_eq!(
+        shown(text, "my.x.down", "gives"),
+        ["x.down{.shared} d, p, n, k with s: space, p: $0, n: $1, ftz: 0, k: 0"]
+    );
 }
 
 #[test]
