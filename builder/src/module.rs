@@ -132,7 +132,8 @@ impl Module {
         kernel: Option<Kernel>,
         body: impl FnOnce(&Builder),
     ) -> Option<Arc<Declaration>> {
-        let declared = self.names.get(name).map(|id| self.items[id.index()].declaration.result);
+        let known = self.names.get(name).filter(|&&id| self.ir.function(id).is_some());
+        let declared = known.map(|id| self.items[id.index()].declaration.result);
         let offset = self.note_caller();
         let builder = Builder::new(mem::take(self), kernel, declared);
         body(&builder);
