@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use ptx_isel_builder::source::Source;
 use ptx_isel_runtime::ir::{self, Bodies};
-use ptx_isel_runtime::{self as runtime, InstructionSet, Output};
+use ptx_isel_runtime::{self as runtime, InstructionSet, Output, Workspace};
 
 use crate::extension::instruction_set;
 use crate::library::{Library, Reading};
 use crate::{Error, ErrorKind, Extension, Input, Mode, Options, Ptx, ReadOptions, Target, Version};
 
 /// A target with options, extensions and libraries. It compiles any number of modules, and threads
-/// can share it.
+/// can share it. It keeps its buffers, so all but its first compilation are quicker.
 ///
 /// ```
 /// use ptx_isel::{Compiler, Mode, Modes, Options};
@@ -37,13 +37,14 @@ pub struct Compiler {
     reading: ReadOptions,
     extensions: Vec<Extension>,
     libraries: Vec<Arc<Library>>,
+    workspace: Arc<Workspace>,
 }
 
 impl Compiler {
-    /// An optimising compiler with the built-in description of PTX. Making one costs nothing.
+    /// An optimising compiler with the built-in description of PTX.
     pub fn new(target: Target) -> Compiler {
-        let (options, reading, extensions, libraries) = Default::default();
-        Compiler { target, options, reading, extensions, libraries }
+        let (options, reading, extensions, libraries, workspace) = Default::default();
+        Compiler { target, options, reading, extensions, libraries, workspace }
     }
 
     /// Changes the target, and keeps all else.
@@ -68,6 +69,7 @@ impl Compiler {
     #[must_use]
     pub fn with_extension(mut self, extension: &Extension) -> Compiler {
         self.extensions.push(extension.clone());
+        self.workspace = Arc::default();
         self.libraries.iter_mut().for_each(|library| *library = Arc::new(library.unread()));
         self
     }
@@ -134,7 +136,7 @@ impl Compiler {
             .map_err(|error| error.of_kind(ErrorKind::Invalid))?;
         let libraries = self.libraries_for(&module)?;
         let (module, bodies) = link(module, &*bodies, &libraries)?;
-        runtime::compile(module, &bodies, isa, self.target.0, &self.options)
+        runtime::compile(module, &bodies, isa, self.target.0, &self.options, &self.workspace)
     }
 
     fn compile_built(&self, source: Source<'_>) -> runtime::Result<Output> {
@@ -146,7 +148,7 @@ impl Compiler {
         };
         let (module, bodies) = link(module, &source, &libraries)?;
         source.check_linked(&module)?;
-        runtime::compile(module, &bodies, source.isa, self.target.0, &self.options)
+        runtime::compile(module, &bodies, source.isa, self.target.0, &self.options, &self.workspace)
     }
 
     fn read_options(&self) -> ReadOptions {

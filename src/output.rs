@@ -32,6 +32,10 @@ impl Ptx {
 
 impl fmt::Display for Ptx {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.ptx.iter().try_for_each(|piece| f.write_str(&String::from_utf8_lossy(piece)))
+        // Only inline assembly can be other than UTF-8, and the strict check is much the quicker.
+        self.0.ptx.iter().try_for_each(|piece| match str::from_utf8(piece) {
+            Ok(text) => f.write_str(text),
+            Err(_) => f.write_str(&String::from_utf8_lossy(piece)),
+        })
     }
 }

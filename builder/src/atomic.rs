@@ -12,6 +12,19 @@ use crate::types::{Class, Type};
 use crate::value::{Typed, Value};
 
 /// How [`Value::atomic`] combines memory with its operand.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// # let mut module = Module::new();
+/// # module.kernel("example", |k| {
+/// use std::sync::atomic::Ordering::Relaxed;
+///
+/// let (highest, own) = (k.param(I32.ptr(Space::Global)), k.param(I32));
+/// highest.atomic(Atomic::Max, own, Relaxed, Scope::Device);
+/// # });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Atomic {
     /// Replaces it.

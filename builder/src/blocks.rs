@@ -12,6 +12,21 @@ use crate::value::Value;
 /// A basic block, for control flow that has no structure. It is filled once, from
 /// [`Builder::enter`] to the jump, branch or return that ends it. [`Var`](crate::public::Var)s
 /// carry values between blocks.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// # let mut module = Module::new();
+/// # module.kernel("example", |k| {
+/// let (n, again, done) = (k.var(k.param(U32)), k.block(), k.block());
+/// k.jump(again);
+/// k.enter(again);
+/// n.set(n.get() / 10);
+/// k.branch(n.get().ge(10), again, done);
+/// k.enter(done);
+/// # });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'f> {
     builder: &'f Builder,

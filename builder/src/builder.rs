@@ -16,11 +16,29 @@ use crate::structured::Loop;
 use crate::types::{Space, Type};
 use crate::value::{Typed, Value};
 
+/// Room for a small kernel, which then never waits for its lists to grow.
+const TYPICAL_VALUES: usize = 32;
+
 /// Appends code to a kernel or a device function. [`Module::kernel`] and [`Module::function`] lend
 /// one to their closures.
 ///
 /// Arithmetic and accesses to memory are methods of [`Value`]. A function returns when control
 /// reaches the end of its closure.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// let mut module = Module::new();
+/// module.kernel("reverse", |k| {
+///     k.required_threads([256, 1, 1]);
+///     let (data, copy) = (k.param(F32.ptr(Space::Global)), k.shared(F32.array(256)));
+///     let i = k.thread_index(Axis::X);
+///     copy.at(i).store(data.at(i).load());
+///     k.sync_threads();
+///     data.at(i).store(copy.at(255 - i).load());
+/// });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 pub struct Builder(RefCell<State>);
 
 pub(crate) struct State {
@@ -107,6 +125,8 @@ impl Builder {
             loops: Vec::new(),
             float_flags: Flags::NONE,
         };
+        state.func.reserve(TYPICAL_VALUES);
+        state.module.callers.reserve(TYPICAL_VALUES);
         let entry = state.new_block();
         state.open(entry);
         Builder(RefCell::new(state))

@@ -14,6 +14,19 @@ use crate::value::{Typed, Value};
 const MAX_LOCAL_BYTES: u64 = 512 << 10;
 
 /// A mutable variable of one thread. It lives in registers, even without optimisation.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// # let mut module = Module::new();
+/// # module.kernel("example", |k| {
+/// let (n, data) = (k.param(U32), k.param(F32.ptr(Space::Global)));
+/// let sum = k.var(0.0f32);
+/// k.for_range(0, n, 1, |i| sum.set(sum.get() + data.at(i).load()));
+/// data.store(sum.get());
+/// # });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Var<'f>(Value<'f>);
 

@@ -22,6 +22,23 @@ pub(crate) const MAX_VARIABLE_BYTES: u64 = 1 << 48;
 ///
 /// No method returns an error. The module keeps the first misuse, and compiling it reports that
 /// with the line of the call at fault.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// let mut module = Module::new();
+/// let launches = module.global("launches", U32);
+/// let square = module.function("square", |f| {
+///     let x = f.param(F32);
+///     f.ret(x * x);
+/// });
+/// module.kernel("square_all", |k| {
+///     let number = k.param(F32.ptr(Space::Global)).at(k.global_index(Axis::X));
+///     number.store(k.call(&square, number.load()));
+///     k.address_of(&launches).atomic_add(1);
+/// });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Module {
     pub(crate) ir: ir::Module<'static>,

@@ -1,6 +1,6 @@
 //! A built module as the compiler's input.
 
-use std::{mem, panic};
+use std::panic;
 
 use ptx_isel_runtime::ir::debug::{Entry, EntryId};
 use ptx_isel_runtime::ir::{self, Bodies, BodyReader, Build, GlobalId, Signature, Span, Values};
@@ -68,10 +68,10 @@ impl Source<'_> {
 
     /// Replaces each intrinsic's placeholder by a call.
     fn resolve(&self, body: &Body, func: &mut ir::Function) -> Result<()> {
-        let code = mem::replace(&mut func.code, Vec::with_capacity(2 * body.func.code.len()));
+        func.code.clear();
         for &block in &body.func.order {
             let start = func.code.len();
-            for &value in &code[func[block].code.range()] {
+            for &value in body.func.code(block) {
                 let inst = func[value];
                 if inst.op != Op::Intrinsic {
                     func.schedule(value);
@@ -110,7 +110,7 @@ impl Bodies for Source<'_> {
 impl BodyReader for Source<'_> {
     fn read(&mut self, function: GlobalId, into: &mut ir::Function) -> Result<()> {
         let Some(body) = self.body(function) else { bail!("this function has no body") };
-        into.clone_from(&body.func);
+        into.copy_from(&body.func);
         self.resolve(body, into)
     }
 }

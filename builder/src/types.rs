@@ -10,6 +10,18 @@ use ptx_isel_tables::{self as tables, Type as IrType};
 /// The type of a [`Value`](crate::public::Value): a scalar such as [`F32`], a vector or a pointer.
 ///
 /// Types are values, so a program can choose them at run time. Each is aligned to its size.
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// # let mut module = Module::new();
+/// # module.kernel("example", |k| {
+/// let pairs = F16.vector(2).ptr(Space::Global);
+/// assert_eq!(k.param(pairs).load().lane(1).ty(), F16);
+/// assert_eq!((pairs.to_string(), pairs.size()), ("*global f16x2".into(), 8));
+/// # });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type {
     /// What is left when all pointers are followed.

@@ -17,6 +17,18 @@ use crate::types::{Class, Type};
 ///
 /// A value can be used only where every path has computed it. To get one out of a branch or a
 /// loop, use a [`Var`](crate::public::Var).
+///
+/// ```
+/// # use ptx_isel::build::*;
+/// # let mut module = Module::new();
+/// # module.kernel("example", |k| {
+/// let (x, out) = (k.param(F32), k.param(U8.ptr(Space::Global)));
+/// let leaky = x.gt(0).select(x, 0.01 * x);
+/// out.store((leaky * 255).round().cast(U8) ^ 0x80);
+/// # });
+/// # ptx_isel::Compiler::new("sm_80".parse()?).compile(&module)?;
+/// # Ok::<(), ptx_isel::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Value<'f> {
     pub(crate) builder: &'f Builder,

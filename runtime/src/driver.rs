@@ -10,14 +10,16 @@ use rustc_hash::FxHashMap;
 use crate::context::{Context, Unit};
 use crate::error::Remedy;
 use crate::ir::{Bodies, Driver, Module};
-use crate::isa::Rules;
+use crate::isa::{Learnt, Rules};
 use crate::lower::{self, Body, Definition};
 use crate::pipeline::{self, Code};
 use crate::print::{self, Chunk, Names};
-use crate::{Error, ErrorKind, InstructionSet, Options, Result, Trace};
+use crate::{Error, ErrorKind, InstructionSet, Options, Result, Trace, Workspace};
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
+/// The buffers for more text than this are too large to leave idle.
+const MAX_BYTES_TO_KEEP_BUFFERS: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub struct Output {
@@ -34,6 +36,7 @@ pub fn compile(
     isa: &InstructionSet<'_>,
     sm: Sm,
     options: &Options,
+    workspace: &Workspace,
 ) -> Result<Output> {
     let mut target = isa.target(sm, options)?;
     let definitions = lower::definitions(&mut module)?;
@@ -48,7 +51,7 @@ pub fn compile(
     loop {
         let unit =
             Unit { module, isa, options, target, names, variables, has_libraries, has_handles };
-        let result = compile_needed(&unit, bodies, &definitions)
+        let result = compile_needed(&unit, bodies, &definitions, workspace)
             .and_then(|(chunks, is_needed)| print::module(&unit, bodies, chunks, &is_needed));
         match result.as_ref().err().and_then(Error::remedy) {
             Some(Remedy::Version(ptx)) if options.ptx.is_none() && ptx > target.ptx => {
@@ -68,6 +71,7 @@ fn compile_needed(
     unit: &Unit<'_>,
     bodies: &dyn Bodies,
     definitions: &[Definition],
+    workspace: &Workspace,
 ) -> Result<(Vec<Chunk>, Vec<bool>)> {
     let module = unit.module;
     let mut is_needed = vec![false; module.globals.len()];
@@ -84,7 +88,7 @@ fn compile_needed(
             }
         }
         round.sort_unstable_by_key(|definition| definition.id);
-        let compiled = compile_all(unit, bodies, &round)?;
+        let compiled = compile_all(unit, bodies, &round, workspace)?;
         pending.extend(
             compiled.iter().flat_map(|chunk| &chunk.globals).filter(|id| !is_needed[id.index()]),
         );
@@ -98,13 +102,14 @@ fn compile_all(
     unit: &Unit<'_>,
     bodies: &dyn Bodies,
     definitions: &[Definition],
+    workspace: &Workspace,
 ) -> Result<Vec<Chunk>> {
     let size = |definition: &Definition| match definition.body {
         Body::Of(function) => bodies.size(function),
         Body::Startup(_) => 0,
     };
-    let useful =
-        (definitions.iter().map(size).sum::<usize>() / BYTES_PER_THREAD).min(definitions.len());
+    let bytes = definitions.iter().map(size).sum::<usize>();
+    let useful = (bytes / BYTES_PER_THREAD).min(definitions.len());
     let threads = match unit.options.threads {
         _ if useful <= 1 => 1,
         0 => thread::available_parallelism().map_or(1, usize::from).min(useful),
@@ -113,8 +118,9 @@ fn compile_all(
 
     let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work = || {
-        let mut worker =
-            Worker { unit, reader: bodies.reader(), code: Code::default(), rules: None };
+        let mut bench = workspace.take(unit.target);
+        let rules = bench.learnt.take().map(|learnt| Rules::resume(unit.isa, learnt));
+        let mut worker = Worker { unit, reader: bodies.reader(), code: &mut bench.code, rules };
         let mut done = Vec::new();
         // Functions are claimed in order, so all those before a failure still get compiled.
         while !failed.load(Ordering::Relaxed) {
@@ -123,6 +129,12 @@ fn compile_all(
             let result = worker.compile(definition);
             failed.fetch_or(result.is_err(), Ordering::Relaxed);
             done.push((index, result));
+        }
+        let learnt = worker.into_learnt();
+        // A pass that fails may leave its buffers in any state.
+        if bytes <= MAX_BYTES_TO_KEEP_BUFFERS && !failed.load(Ordering::Relaxed) {
+            bench.learnt = learnt;
+            workspace.give_back(unit.target, bench);
         }
         done
     };
@@ -144,12 +156,16 @@ fn compile_all(
 struct Worker<'a> {
     unit: &'a Unit<'a>,
     reader: Box<dyn crate::ir::BodyReader + 'a>,
-    code: Code,
+    code: &'a mut Code,
     /// For the modes of the last function, which the next most likely shares.
     rules: Option<Rules<'a>>,
 }
 
 impl Worker<'_> {
+    fn into_learnt(self) -> Option<Learnt> {
+        self.rules.map(Rules::suspend)
+    }
+
     fn compile(&mut self, definition: &Definition) -> Result<Chunk> {
         let (unit, id) = (self.unit, definition.id);
         let offset = unit.module.global(id).offset;
@@ -176,12 +192,12 @@ impl Worker<'_> {
         let cx =
             Context { unit, id, decl, rules, optimize: unit.options.optimize && !decl.no_optimize };
         let mut chunk = Chunk::new(id);
-        pipeline::compile(cx, &mut *self.reader, &mut self.code, &mut chunk).map_err(|error| {
-            match unit.module.global(id) {
+        pipeline::compile(cx, &mut *self.reader, self.code, &mut chunk).map_err(
+            |error| match unit.module.global(id) {
                 global if global.is_linked => error.in_linked_function(&global.name),
                 _ => rules.untrace(error).at(offset),
-            }
-        })?;
+            },
+        )?;
         if let Some(tracer) = &rules.tracer {
             chunk.trace = tracer.finish(unit.options);
         }

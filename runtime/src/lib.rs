@@ -16,6 +16,7 @@ mod pipeline;
 mod print;
 mod replay;
 mod select;
+mod workspace;
 
 pub use driver::{Output, compile};
 pub use error::{Error, ErrorKind, Result};
@@ -27,3 +28,4 @@ pub use options::Options;
 pub use pipeline::Pass;
 pub use print::is_valid_name;
 pub use replay::replay;
+pub use workspace::Workspace;

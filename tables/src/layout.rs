@@ -42,12 +42,14 @@ named_enum! {
         Legal "legal",
         /// Rewrites of operations that are not legal.
         Expand "expand",
+        /// The patterns that choose instructions.
         Select "pattern",
     }
 }
 
 impl Phase {
     /// Where an operation's tree is in [`Header::trees`].
+    #[doc(hidden)]
     #[inline]
     pub fn tree_index(self, op: Op) -> usize {
         op as usize * Phase::ALL.len() + self as usize

@@ -9,13 +9,17 @@ macro_rules! named_enum {
         pub enum $name { $($(#[$doc])* $variant),* }
 
         impl $name {
+            /// Every value, in order.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
+            /// The name of each value, in order.
             pub const NAMES: &[&str] = &[$($text),*];
 
+            /// As `.isa` files spell it.
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
 
+            /// The value with this name.
             pub fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($text => Some(Self::$variant),)*
@@ -24,6 +28,7 @@ macro_rules! named_enum {
             }
         }
 
+        #[doc(hidden)]
         impl $crate::Word for $name {
             fn to_word(self) -> u32 {
                 self as u32
@@ -40,6 +45,7 @@ macro_rules! named_enum {
 /// Makes a wrapper around an unsigned integer storable in a table.
 macro_rules! word_newtype {
     ($($name:ident),*) => {$(
+        #[doc(hidden)]
         impl $crate::Word for $name {
             fn to_word(self) -> u32 {
                 self.0.into()

@@ -84,9 +84,11 @@ named_enum! {
         ExactDiv "exact_div",
         /// `f32` division keeps subnormals, even where they may be flushed.
         UnflushedDiv "unflushed_div",
+        /// `f32` square roots use `sqrt.approx`.
         ApproxSqrt "approx_sqrt",
         /// `f32` square roots are exact, even with `afn`.
         ExactSqrt "exact_sqrt",
+        /// `log2` on `f32` uses `lg2.approx`.
         ApproxLog2 "approx_log2",
         /// `f16` arithmetic is done in `f32`.
         NoF16Math "no_f16_math",
@@ -101,10 +103,12 @@ named_enum! {
 pub struct Modes(u16);
 
 impl Modes {
+    /// Whether a mode is on.
     pub fn has(self, mode: Mode) -> bool {
         self.0 >> mode as u16 & 1 != 0
     }
 
+    /// The same set, with one mode on or off.
     #[must_use]
     pub fn with(self, mode: Mode, on: bool) -> Modes {
         Modes(self.0 & !(1 << mode as u16) | u16::from(on) << mode as u16)

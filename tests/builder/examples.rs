@@ -32,7 +32,8 @@ pub fn trials() -> Vec<Trial> {
         ("matmul", matmul::module, matmul::run),
         ("fuse", || formula().module(), |device| formula().run(device)),
     ];
-    let mut trials = trials![the_manual_quotes_the_extension_example];
+    let mut trials =
+        trials![the_manual_quotes_the_extension_example, a_used_compiler_gives_the_same_text];
     for (name, module, run) in examples {
         let ptx = move || compiler().compile(&module()).unwrap().to_string();
         let run_on = move |machine: Machine, ptx: &str| -> Result<(), Failed> {
@@ -50,6 +51,20 @@ pub fn trials() -> Vec<Trial> {
         ]);
     }
     trials
+}
+
+fn a_used_compiler_gives_the_same_text() {
+    let modules = [matmul::module(), saxpy::module(), warp_sum::module()];
+    let (used, mut broken) = (compiler(), Module::new());
+    broken.kernel("too_new", |k| _ = ptx_isel::ptx::elect(k, -1));
+    for target in ["sm_70", "sm_80", "sm_70", "sm_70", "sm_70"].map(|name| name.parse().unwrap()) {
+        let used = used.clone().with_target(target);
+        for module in &modules {
+            let fresh = ptx_isel::Compiler::new(target).compile(module).unwrap();
+            assert_eq!(used.compile(module).unwrap().to_string(), fresh.to_string());
+        }
+        used.clone().with_target("sm_75".parse().unwrap()).compile(&broken).unwrap_err();
+    }
 }
 
 /// A documentation test cannot have a file beside it, so this stands in for one.

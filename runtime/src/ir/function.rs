@@ -245,6 +245,28 @@ impl Function {
 
 /// Making values.
 impl Function {
+    /// Makes room for about this many more values.
+    pub fn reserve(&mut self, values: usize) {
+        self.insts.reserve(values);
+        self.pool.reserve(2 * values);
+        self.code.reserve(values);
+    }
+
+    /// Makes an empty function a copy of one that has no debug information, in its own memory.
+    pub fn copy_from(&mut self, other: &Function) {
+        self.insts.clone_from(&other.insts);
+        self.pool.clone_from(&other.pool);
+        self.code.clone_from(&other.code);
+        self.blocks.clone_from(&other.blocks);
+        self.edges.clone_from(&other.edges);
+        self.order.clone_from(&other.order);
+        self.locals.clone_from(&other.locals);
+        self.calls.clone_from(&other.calls);
+        self.asms.clone_from(&other.asms);
+        self.has_static_branches = other.has_static_branches;
+        self.has_variables = other.has_variables;
+    }
+
     /// Empties the function but keeps its memory.
     pub fn clear(&mut self) {
         self.insts.clear();

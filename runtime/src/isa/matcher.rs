@@ -21,6 +21,13 @@ pub struct Rules<'a> {
     pub tracer: Option<Box<Tracer>>,
 }
 
+/// What [`Rules`] have worked out, without their borrow of the instruction set.
+pub struct Learnt {
+    target: Target,
+    predicates: Vec<Vec<bool>>,
+    memory: Memory,
+}
+
 pub struct Layer<'a> {
     pub tables: Tables<'a>,
     pub index: u32,
@@ -69,6 +76,24 @@ impl<'a> Rules<'a> {
             memory: Memory::default(),
             tracer: None,
         }
+    }
+
+    /// Picks up where [`Rules::suspend`] left off, with the same instruction set.
+    pub fn resume(isa: &'a InstructionSet<'a>, learnt: Learnt) -> Rules<'a> {
+        let Learnt { target, predicates, memory } = learnt;
+        let layer = |((index, &tables), predicates): ((u32, &Tables<'a>), _)| Layer {
+            tables,
+            index,
+            trees: tables.header().trees,
+            predicates,
+        };
+        let layers = (0..).zip(&isa.layers).zip(predicates).map(layer).collect();
+        Rules { isa, target, layers, memory, tracer: None }
+    }
+
+    pub fn suspend(self) -> Learnt {
+        let predicates = self.layers.into_iter().map(|layer| layer.predicates).collect();
+        Learnt { target: self.target, predicates, memory: self.memory }
     }
 
     /// What [`Rules::find`] gives, without the help of memory.

@@ -12,7 +12,7 @@ use ptx_isel_tables::layout::Processor;
 use ptx_isel_tables::{Sm, Tables, Target, Version};
 
 pub use intrinsic::{IntrinsicId, Overload, as_written};
-pub(crate) use matcher::{FormId, Layer, Match, Rules, Subject};
+pub(crate) use matcher::{FormId, Layer, Learnt, Match, Rules, Subject};
 pub(crate) use shape::Recalled;
 pub(crate) use trace::Tracer;
 pub use trace::{Explanation, Firing, Trace};
