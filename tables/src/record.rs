@@ -174,15 +174,9 @@ impl<'a> Tables<'a> {
 
     #[inline(always)]
     pub fn bytes(self, text: Str) -> &'a [u8] {
-        let (rest, len) = self.bytes_onwards(text);
-        &rest[..len]
-    }
-
-    /// A string with all that follows it, and its length.
-    #[inline(always)]
-    pub fn bytes_onwards(self, text: Str) -> (&'a [u8], usize) {
         let start = text.0 as usize;
-        (self.words[start + 1..].as_flattened(), u32::from_le_bytes(self.words[start]) as usize)
+        let len = u32::from_le_bytes(self.words[start]) as usize;
+        &self.words[start + 1..].as_flattened()[..len]
     }
 
     pub fn str(self, text: Str) -> &'a str {

@@ -12,6 +12,7 @@ mod instructions;
 mod lexer;
 mod literals;
 mod metadata;
+mod scan;
 mod skip;
 mod types;
 

@@ -52,7 +52,7 @@ pub struct Match<'a> {
 }
 
 /// One form of an instruction: its layer, and its place there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FormId(u32);
 
 const LAYER_SHIFT: u32 = 26;

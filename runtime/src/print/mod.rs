@@ -5,9 +5,11 @@ mod asm;
 mod debug;
 mod function;
 mod header;
+mod instruction;
 mod limits;
 mod module;
 mod names;
+mod spelling;
 mod text;
 mod variable;
 

@@ -1,7 +1,5 @@
 //! Appends text to a buffer, without the cost of `fmt`.
 
-use ptx_isel_tables::{Str, Tables};
-
 pub trait Text {
     fn append_to(self, out: &mut Vec<u8>);
 }
@@ -57,18 +55,6 @@ impl<const N: usize> Text for Padded<'_, N> {
         let end = out.len() + self.1;
         out.extend_from_slice(self.0);
         out.truncate(end);
-    }
-}
-
-/// A string of the tables.
-impl Text for (Tables<'_>, Str) {
-    #[inline(always)]
-    fn append_to(self, out: &mut Vec<u8>) {
-        let (rest, len) = self.0.bytes_onwards(self.1);
-        match rest.first_chunk::<16>() {
-            Some(padded) if len <= 16 => Padded(padded, len).append_to(out),
-            _ => out.extend_from_slice(&rest[..len]),
-        }
     }
 }
 
