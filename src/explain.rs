@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::fmt;
 
+use ptx_isel_builder::source;
 use ptx_isel_llvm::is_bitcode;
 use ptx_isel_runtime::Explanation;
 
-use crate::{Firing, Ptx, Verdict};
+use crate::{Firing, Input, Ptx, Verdict};
 
 /// How many bytes of a long line of IR a comment quotes.
 const MAX_QUOTED: usize = 160;
@@ -27,13 +28,14 @@ impl Ptx {
 
     /// Adds what [`Options::explain`](crate::Options) asked for as comments: the lines of `input`
     /// above the instructions that they became, and after each instruction the rules that made it.
+    /// For a built module, they name the lines of Rust.
     #[must_use]
-    pub fn explained(mut self, name: &str, input: &[u8]) -> Ptx {
+    pub fn explained<'a>(mut self, name: &str, input: impl Into<Input<'a>>) -> Ptx {
         let explanations = std::mem::take(&mut self.0.trace.explanations);
         if explanations.is_empty() {
             return self;
         }
-        let (input, plain) = (Input::new(name, input), self.0.ptx.concat());
+        let (input, plain) = (Listing::new(name, input.into()), self.0.ptx.concat());
         let (mut out, mut copied, mut quoted) = (Vec::new(), 0, None);
         for explanation @ Explanation { text, offsets, .. } in &explanations {
             out.extend(&plain[copied..text.start]);
@@ -80,15 +82,18 @@ fn comment(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'\n');
 }
 
-struct Input<'a> {
+struct Listing<'a> {
     name: &'a str,
+    input: Input<'a>,
+    /// Empty for a built module.
     bytes: &'a [u8],
     line_ends: OnceCell<Vec<u32>>,
 }
 
-impl<'a> Input<'a> {
-    fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        Input { name, bytes, line_ends: OnceCell::new() }
+impl<'a> Listing<'a> {
+    fn new(name: &'a str, input: Input<'a>) -> Self {
+        let bytes = if let Input::Llvm(bytes) = input { bytes } else { &[] };
+        Listing { name, input, bytes, line_ends: OnceCell::new() }
     }
 
     /// `in.ll:12`. For bitcode the number is a byte offset.
@@ -99,6 +104,8 @@ impl<'a> Input<'a> {
         };
         match offset {
             None => "<library>".into(),
+            Some(offset) if let Input::Built(module) = self.input => source::caller(module, offset)
+                .map_or(String::new(), |caller| format!("{}:{}", caller.file(), caller.line())),
             Some(offset) if is_bitcode(self.bytes) => format!("{}:{offset}", self.name),
             Some(offset) => {
                 let line =
@@ -133,12 +140,12 @@ pub struct TraceReport<'a> {
     /// What to call the input.
     pub name: &'a str,
     /// The input that was compiled.
-    pub input: &'a [u8],
+    pub input: Input<'a>,
 }
 
 impl fmt::Display for TraceReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let input = Input::new(self.name, self.input);
+        let input = Listing::new(self.name, self.input);
         for Firing { phase, rule, offset, .. } in self.ptx.trace() {
             writeln!(f, "{}: {} {rule}", input.place(*offset), phase.name())?;
         }

@@ -53,7 +53,7 @@ fn the_trace_says_which_rule_fired_where() {
     assert_eq!(plain.trace(), []);
     assert_eq!(plain.to_string(), traced.to_string());
 
-    let shown = TraceReport { ptx: &traced, name: "f.ll", input: ir.as_bytes() };
+    let shown = TraceReport { ptx: &traced, name: "f.ll", input: ir.into() };
     let shown = shown.to_string();
     let own: Vec<_> = shown.lines().filter(|line| line.contains("layer.isa")).collect();
     assert_eq!(own, ["f.ll:2: pattern extension/layer.isa:16"]);

@@ -20,20 +20,24 @@ use ptx_isel::build::Module;
 
 use crate::{compiler, support, wmma};
 
+type Build = fn() -> Module;
 type Run = fn(&mut dyn Device) -> saxpy::common::Result;
 
 pub fn trials() -> Vec<Trial> {
     fn formula() -> fuse::Formula {
         fuse::Formula::parse("a*b + sin(c) - 2.5 / sqrt(abs(-a))").unwrap()
     }
-    let examples: [(&str, fn() -> Module, Run); 4] = [
+    let examples: [(&str, Build, Run); 4] = [
         ("saxpy", saxpy::module, saxpy::run),
         ("warp_sum", warp_sum::module, warp_sum::run),
         ("matmul", matmul::module, matmul::run),
         ("fuse", || formula().module(), |device| formula().run(device)),
     ];
-    let mut trials =
-        trials![the_manual_quotes_the_extension_example, a_used_compiler_gives_the_same_text];
+    let mut trials = trials![
+        the_manual_quotes_the_extension_example,
+        a_used_compiler_gives_the_same_text,
+        explanations_name_the_lines_of_rust
+    ];
     for (name, module, run) in examples {
         let ptx = move || compiler().compile(&module()).unwrap().to_string();
         let run_on = move |machine: Machine, ptx: &str| -> Result<(), Failed> {
@@ -65,6 +69,16 @@ fn a_used_compiler_gives_the_same_text() {
         }
         used.clone().with_target("sm_75".parse().unwrap()).compile(&broken).unwrap_err();
     }
+}
+
+fn explanations_name_the_lines_of_rust() {
+    let options = ptx_isel::Options { explain: true, ..Default::default() };
+    let module = saxpy::module();
+    let ptx = compiler().with_options(options).compile(&module).unwrap();
+    let line =
+        include_str!("../../examples/saxpy.rs").lines().position(|it| it.contains("if_then"));
+    let ptx = ptx.explained("", &module).to_string();
+    assert!(ptx.contains(&format!("saxpy.rs:{}\n", line.unwrap() + 1)), "{ptx}");
 }
 
 /// A documentation test cannot have a file beside it, so this stands in for one.

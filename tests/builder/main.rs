@@ -16,13 +16,15 @@ mod misuse;
 mod programs;
 #[path = "../support/mod.rs"]
 mod support;
+mod types;
 mod wmma;
 
 use libtest_mimic::Arguments;
 use ptx_isel::Compiler;
 
 fn main() {
-    let trials = [examples::trials, intrinsics::trials, misuse::trials, programs::trials];
+    let trials =
+        [examples::trials, intrinsics::trials, misuse::trials, programs::trials, types::trials];
     let trials = trials.into_iter().flat_map(|list| list()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

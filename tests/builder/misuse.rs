@@ -58,7 +58,7 @@ fn wrong_types() {
         "256 does not fit `u8`": i.cast(U8) + 256;
         "-1 does not fit `u32`": i.cast(U32).max(-1);
         "found `bool`": i & true;
-        "`^` does not apply to `f32`": x ^ x;
+        "`^` does not apply to `f32`": x ^ 1;
         "`-` does not apply to `u32`": -i.cast(U32);
         "`sqrt` does not apply to `i32`": i.sqrt();
         "`+` does not apply to `*global f32`": p + p;

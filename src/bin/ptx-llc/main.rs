@@ -56,7 +56,7 @@ fn compile(job: &settings::Job) -> Result<(), String> {
     let ptx =
         ptx.map_err(|error| Report { error: &error, name: &name, input: &input }.to_string())?;
     let ptx = ptx.explained(&name, &input);
-    let trace = TraceReport { ptx: &ptx, name: &name, input: &input };
+    let trace = TraceReport { ptx: &ptx, name: &name, input: (&input).into() };
     let _ = io::stderr().write_all(format!("{}{trace}", ptx.dumps()).as_bytes());
     job.output
         .write(&ptx)
