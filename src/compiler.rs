@@ -7,7 +7,7 @@ use ptx_isel_builder::source::Source;
 use ptx_isel_runtime::ir::{self, Bodies};
 use ptx_isel_runtime::{self as runtime, InstructionSet, Output, Workspace};
 
-use crate::extension::instruction_set;
+use crate::extension::{MAX_EXTENSIONS, instruction_set};
 use crate::library::{Library, Reading};
 use crate::{Error, ErrorKind, Extension, Input, Mode, Options, Ptx, ReadOptions, Target, Version};
 
@@ -120,6 +120,10 @@ impl Compiler {
     }
 
     fn compile_input(&self, input: Input<'_>) -> Result<Ptx, Error> {
+        if self.extensions.len() > MAX_EXTENSIONS {
+            let message = format!("a compiler can have {MAX_EXTENSIONS} extensions at most");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         let isa = &instruction_set(&self.extensions);
         let output = match input {
             Input::Llvm(input) => self.compile_llvm(input, isa),

@@ -6,6 +6,9 @@ use std::fmt;
 use ptx_isel_runtime::InstructionSet;
 use ptx_isel_tables::Tables;
 
+/// The runtime numbers a layer with six bits, and the built-in description is one.
+pub(crate) const MAX_EXTENSIONS: usize = 63;
+
 /// A compiled `.isa` file, for [`Compiler::with_extension`](crate::Compiler::with_extension).
 /// [`include_isa!`](crate::include_isa) makes one at build time, and with the feature
 /// `isa-parser`, `Extension::parse` makes one at run time.

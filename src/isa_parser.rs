@@ -8,9 +8,7 @@ use std::{fmt, io};
 use ptx_isel_dsl::{Description, Root};
 
 use crate::Extension;
-
-/// The runtime numbers a layer with six bits, and the built-in description is one.
-const MAX_EXTENSIONS: usize = 63;
+use crate::extension::MAX_EXTENSIONS;
 
 /// The mistakes in an [`Extension`]. It displays as `ptx-isa check` would show them.
 #[derive(Clone, Debug, PartialEq, Eq)]

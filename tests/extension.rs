@@ -58,3 +58,13 @@ fn the_trace_says_which_rule_fired_where() {
     let own: Vec<_> = shown.lines().filter(|line| line.contains("layer.isa")).collect();
     assert_eq!(own, ["f.ll:2: pattern extension/layer.isa:16"]);
 }
+
+#[test]
+fn a_compiler_refuses_too_many_extensions() {
+    let stacked = |count| {
+        let compiler = Compiler::new("sm_80".parse().unwrap());
+        (0..count).fold(compiler, |compiler, _| compiler.with_extension(&EXTENSION)).compile("")
+    };
+    assert!(stacked(63).is_ok());
+    assert!(stacked(64).unwrap_err().message().contains("63 extensions at most"));
+}
