@@ -2,12 +2,35 @@
 //! and where neighbouring accesses are seen to share a base.
 
 use ptx_isel_tables::{Flag, Op, Type};
+use smallvec::{SmallVec, smallvec};
 
 use super::Legalizer;
 use crate::ir::{Build, Inst, Span, Value};
 
 /// How many operations of an index are looked through.
 const MAX_DEPTH: u32 = 6;
+
+/// An index, as a sum.
+struct Split {
+    /// Each is an extension, perhaps scaled, so that one `mad.wide` adds it to the address.
+    terms: SmallVec<[Value; 2]>,
+    constant: i64,
+}
+
+impl Split {
+    fn whole(index: Value) -> Split {
+        Split { terms: smallvec![index], constant: 0 }
+    }
+
+    fn plus(self, constant: i64) -> Split {
+        Split { constant: self.constant.wrapping_add(constant), ..self }
+    }
+
+    fn map(mut self, mut change: impl FnMut(Value) -> Value) -> Split {
+        self.terms.iter_mut().for_each(|term| *term = change(*term));
+        self
+    }
+}
 
 impl Legalizer<'_> {
     pub(super) fn pointer_add(&mut self, value: Value) -> Value {
@@ -19,23 +42,21 @@ impl Legalizer<'_> {
             return self.lower(value);
         }
         let (root, first) = self.func.base_and_offset(base);
-        let (index, second) = match self.func.signed(offset) {
-            Some(constant) => (None, constant),
-            None => self
-                .split_index(offset, ty, None, MAX_DEPTH)
-                .map_or((Some(offset), 0), |(rest, constant)| (Some(rest), constant)),
+        let Split { terms, constant } = match self.func.signed(offset) {
+            Some(constant) => Split { terms: SmallVec::new(), constant },
+            None => self.split_index(offset, ty, None, MAX_DEPTH).unwrap_or(Split::whole(offset)),
         };
         // A symbol cannot be added to.
-        let root = if index.is_some() && self.func[root].op == Op::Symbol {
+        let root = if !terms.is_empty() && self.func[root].op == Op::Symbol {
             self.symbol_in_register(root)
         } else {
             root
         };
-        if root == base && index.is_none_or(|index| index == offset) {
+        if root == base && (terms.is_empty() || terms[..] == [offset]) {
             return self.lower(value);
         }
-        let varying = index.map_or(root, |index| self.binary(Op::Add, root, index));
-        self.binary_int(Op::Add, varying, first.wrapping_add(second).into())
+        let varying = terms.into_iter().fold(root, |sum, term| self.binary(Op::Add, sum, term));
+        self.binary_int(Op::Add, varying, first.wrapping_add(constant).into())
     }
 
     /// One move, at the function's entry, serves every address. From sm_90 on, each move of a
@@ -73,14 +94,14 @@ impl Legalizer<'_> {
         result().is_some_and(|result| result <= inst.ty.mask() >> 1)
     }
 
-    /// Rewrites `extend(index)` as a value of the type `ty` plus a constant, if there is one.
+    /// Rewrites `extend(index)` as values of the type `ty` plus a constant, if it has a constant.
     fn split_index(
         &mut self,
         index: Value,
         ty: Type,
         extend: Option<Op>,
         depth: u32,
-    ) -> Option<(Value, i64)> {
+    ) -> Option<Split> {
         let (inst, depth) = (self.func[index], depth.checked_sub(1)?);
         // An extension can move inwards past an operation that does not wrap in its sense.
         let commutes = match extend {
@@ -103,25 +124,38 @@ impl Legalizer<'_> {
                 })
             }
             (Op::Trunc, &[wide]) if extend.is_none() && self.func[wide].ty == Type::I64 => {
-                let (rest, constant) = self.split_index(wide, Type::I64, None, depth)?;
-                Some((self.cast(Op::Trunc, rest, ty), constant))
+                let split = self.split_index(wide, Type::I64, None, depth)?;
+                Some(split.map(|term| self.cast(Op::Trunc, term, ty)))
             }
             (Op::Add | Op::Or, &[a, b])
                 if inst.op == Op::Add && commutes || inst.flags.has(Flag::Disjoint) =>
             {
+                let whole = |this: &mut Self, part| {
+                    Split::whole(extend.map_or(part, |op| this.cast(op, part, ty)))
+                };
                 if let Some(outer) = constant(self, b) {
-                    let split = self.split_index(a, ty, extend, depth);
-                    let (rest, inner) =
-                        split.unwrap_or_else(|| (extend.map_or(a, |op| self.cast(op, a, ty)), 0));
-                    return Some((rest, inner.wrapping_add(outer)));
+                    // Only a constant is worth taking a narrow sum apart for, and here is one.
+                    let is_sum =
+                        matches!(self.func.args(a), &[_, y] if constant(self, y).is_none());
+                    let split = (extend.is_none() || !is_sum)
+                        .then(|| self.split_index(a, ty, extend, depth));
+                    return Some(split.flatten().unwrap_or_else(|| whole(self, a)).plus(outer));
                 }
-                // Under an extension, this would turn one narrow addition into two wide ones.
-                let [x, y] = [a, b].map(|part| {
-                    extend.is_none().then(|| self.split_index(part, ty, None, depth))?
-                });
-                x.or(y)?;
-                let ((a, first), (b, second)) = (x.unwrap_or((a, 0)), y.unwrap_or((b, 0)));
-                Some((self.binary(Op::Add, a, b), first.wrapping_add(second)))
+                // An unrolled loop reads `row + (i + 1)`, `row + (i + 2)` and so on. The part
+                // without a constant goes first, as it seldom changes in the loop.
+                let (mut first, second) =
+                    match [a, b].map(|part| self.split_index(part, ty, extend, depth)) {
+                        [None, None] => return None,
+                        [Some(x), None] => (whole(self, b), x),
+                        [None, Some(y)] => (whole(self, a), y),
+                        [Some(x), Some(y)] => (x, y),
+                    };
+                first.terms.extend(second.terms);
+                if extend.is_none() {
+                    let sum = first.terms.drain(..).reduce(|x, y| self.binary(Op::Add, x, y));
+                    first.terms.extend(sum);
+                }
+                Some(first.plus(second.constant))
             }
             (Op::Shl | Op::Mul, &[a, by]) if commutes => {
                 let by = constant(self, by)?;
@@ -130,8 +164,12 @@ impl Legalizer<'_> {
                 } else {
                     by
                 };
-                let (rest, constant) = self.split_index(a, ty, extend, depth)?;
-                Some((self.binary_int(inst.op, rest, by.into()), constant.wrapping_mul(factor)))
+                let split = self.split_index(a, ty, extend, depth)?;
+                let constant = split.constant.wrapping_mul(factor);
+                Some(Split {
+                    constant,
+                    ..split.map(|term| self.binary_int(inst.op, term, by.into()))
+                })
             }
             _ => None,
         }
