@@ -8,8 +8,14 @@
 use super::liveness::{Liveness, Segment, Segments, Start};
 use super::{Machine, Operand};
 
-/// Bounds the search, which keeps the time linear. An accumulator has up to 128 registers.
-const STEPS_PER_INSTRUCTION: usize = 1024;
+/// A budget keeps the time linear. A function gets some steps for nothing, some for each
+/// instruction and some for each copy, so costly copies do not starve the cheap ones after them.
+const FREE_STEPS: usize = 1 << 18;
+const STEPS_PER_COPY: usize = 16;
+/// For the copies of updated registers, and for the rest. An accumulator has up to 128 registers.
+const STEPS_PER_INSTRUCTION: [usize; 2] = [1024, 16];
+/// Moving this many segments along costs about a step.
+const MOVES_PER_STEP: usize = 8;
 
 /// Disjoint sets of registers.
 struct Groups(Vec<u32>);
@@ -31,47 +37,84 @@ impl Groups {
 
 pub fn coalesce(machine: &mut Machine, only_updated: bool) {
     let copies = copies_to_try(machine, only_updated);
-    if copies.is_empty() {
+    if copies.iter().all(Vec::is_empty) {
         return;
     }
     let mut is_wanted = vec![false; machine.register_count as usize];
-    copies.as_flattened().iter().for_each(|&register| is_wanted[register as usize] = true);
-    let (mut liveness, mut groups) = (Liveness::new(machine, &is_wanted), Groups::new(machine));
-    let mut steps_left = STEPS_PER_INSTRUCTION * machine.insts.len();
-    // For each leader that has been met, the place of its group's segments.
-    let (mut places, mut lives) = (vec![usize::MAX; is_wanted.len()], Vec::new());
-    'copies: for copy in copies {
-        let leaders = copy.map(|register| groups.leader(register));
-        if leaders[0] == leaders[1] {
-            continue;
-        }
-        for leader in leaders {
-            if places[leader as usize] == usize::MAX {
-                let Some(segments) = liveness.segments(leader, &mut steps_left) else {
-                    break 'copies;
-                };
-                places[leader as usize] = lives.len();
-                lives.push(segments);
-            }
-        }
-        let [kept, other] = leaders.map(|leader| places[leader as usize]);
-        steps_left = steps_left.saturating_sub(lives[kept].len() + lives[other].len());
-        if steps_left == 0 {
-            break;
-        }
-        let is_within = |register| leaders.contains(&groups.leader(register));
-        if let Some(both) = unite([&lives[kept], &lives[other]], is_within) {
-            (lives[kept], lives[other]) = (both, Segments::new());
-            groups.0[leaders[1] as usize] = leaders[0];
+    copies.iter().flatten().flatten().for_each(|&register| is_wanted[register as usize] = true);
+    let mut coalescer = Coalescer {
+        liveness: Liveness::new(machine, &is_wanted),
+        groups: Groups::new(machine),
+        places: vec![UNMET; is_wanted.len()],
+        lives: Vec::new(),
+        steps_left: 0,
+    };
+    for (copies, steps) in copies.into_iter().zip(STEPS_PER_INSTRUCTION) {
+        coalescer.steps_left = FREE_STEPS + steps * machine.insts.len();
+        for copy in copies {
+            coalescer.steps_left += STEPS_PER_COPY;
+            coalescer.join(copy);
         }
     }
+    let mut groups = coalescer.groups;
     let leaders: Vec<_> = (0..machine.register_count).map(|it| groups.leader(it)).collect();
     machine.rename_registers(|register| leaders[register as usize]);
 }
 
-/// Those of updated registers come first. The rest go backwards, so that a copy that has to stay
-/// is one before a loop rather than in it.
-fn copies_to_try(machine: &Machine, only_updated: bool) -> Vec<[u32; 2]> {
+const UNMET: u32 = u32::MAX;
+
+struct Coalescer<'a> {
+    liveness: Liveness<'a>,
+    groups: Groups,
+    /// For each leader that has been met, its place in `lives`.
+    places: Vec<u32>,
+    /// The segments of each group, unless they were too costly to find.
+    lives: Vec<Option<Segments>>,
+    steps_left: usize,
+}
+
+impl Coalescer<'_> {
+    fn place(&mut self, leader: u32) -> usize {
+        let place = &mut self.places[leader as usize];
+        if *place == UNMET {
+            *place = self.lives.len() as u32;
+            self.lives.push(self.liveness.segments(leader, &mut self.steps_left));
+        }
+        *place as usize
+    }
+
+    /// Joins the groups of a copy's two sides, if that is right and the budget allows.
+    fn join(&mut self, copy: [u32; 2]) -> Option<()> {
+        let leaders = copy.map(|register| self.groups.leader(register));
+        if leaders[0] == leaders[1] {
+            return None;
+        }
+        let mut places = leaders.map(|leader| self.place(leader));
+        places.sort_by_key(|&place| self.lives[place].as_ref().map(Segments::len));
+        let Ok([Some(small), Some(large)]) = self.lives.get_disjoint_mut(places) else {
+            return None;
+        };
+        // Only this part of the larger group can meet the smaller.
+        let (from, until) = (small.first()?.from, small.last()?.until);
+        let near = large.partition_point(|segment| segment.until < from)
+            ..large.partition_point(|segment| segment.from <= until);
+        let cost = small.len() + near.len() + (large.len() - near.end) / MOVES_PER_STEP;
+        self.steps_left = self.steps_left.checked_sub(cost)?;
+
+        let is_within = |register| leaders.contains(&self.groups.leader(register));
+        let both = unite([small, &large[near.clone()]], is_within)?;
+        large.drain(near.clone());
+        large.insert_from_slice(near.start, &both);
+        self.lives[places[0]] = None;
+        self.places[leaders[0] as usize] = places[1] as u32;
+        self.groups.0[leaders[1] as usize] = leaders[0];
+        Some(())
+    }
+}
+
+/// Those of updated registers, and the rest. They go backwards, so that a copy that has to stay is
+/// one before a loop rather than in it.
+fn copies_to_try(machine: &Machine, only_updated: bool) -> [Vec<[u32; 2]>; 2] {
     let mut copies = Vec::new();
     for inst in machine.insts.iter().rev().filter(|inst| inst.opcode.is_copies()) {
         for pair in machine.operands(inst).as_chunks().0 {
@@ -85,7 +128,7 @@ fn copies_to_try(machine: &Machine, only_updated: bool) -> Vec<[u32; 2]> {
         _ => None,
     });
     if copies.is_empty() || updated.clone().next().is_none() {
-        return if only_updated { Vec::new() } else { copies };
+        return [Vec::new(), if only_updated { Vec::new() } else { copies }];
     }
     let mut webs = Groups::new(machine);
     for copy in &copies {
@@ -94,10 +137,9 @@ fn copies_to_try(machine: &Machine, only_updated: bool) -> Vec<[u32; 2]> {
     }
     let mut is_updated = vec![false; machine.register_count as usize];
     updated.for_each(|register| is_updated[webs.leader(register) as usize] = true);
-    let (mut first, rest): (Vec<_>, Vec<_>) =
+    let (first, rest) =
         copies.into_iter().partition(|copy| is_updated[webs.leader(copy[0]) as usize]);
-    first.extend(rest.into_iter().filter(|_| !only_updated));
-    first
+    [first, if only_updated { Vec::new() } else { rest }]
 }
 
 /// The segments of two groups together, unless one is written while the other is needed. A copy

@@ -139,6 +139,7 @@ impl<'a> Liveness<'a> {
             let range = machine.blocks[block as usize].insts.range();
             (2 * range.start as u32, 2 * range.end as u32)
         };
+        pending.clear();
         for access in own() {
             marks[access.block as usize].mentions = register;
             pending.extend((access.write.is_none() && is_first(access)).then_some(access.block));
