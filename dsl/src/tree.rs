@@ -1,6 +1,6 @@
 //! Merges ranked patterns into a decision tree, which asks no question twice.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use ptx_isel_tables::layout::{self, Case, Node, Tree};
 use ptx_isel_tables::{Class, Query, Ref, Writer};
@@ -65,33 +65,30 @@ impl Builder<'_> {
         let candidates = self.candidates;
         let (best, tests) = remaining.first()?;
         let Test { path, query, .. } = candidates[*best].tests[tests[0]];
-        let asks = |at: usize, test: usize| {
-            let test = &candidates[at].tests[test];
-            (test.path == path && test.query == query).then_some(&test.answers)
-        };
-        let askers = remaining
-            .iter()
-            .flat_map(|(at, tests)| tests.iter().filter_map(|&test| asks(*at, test)));
-        let answers: BTreeSet<i32> = askers.flatten().copied().collect();
-        let mut given = |answer: Option<i32>| {
-            let mut next = Remaining::new();
-            for (at, tests) in &remaining {
-                let passes = |&test: &usize| {
-                    asks(*at, test).is_none_or(|ok| answer.is_some_and(|a| ok.contains(&a)))
-                };
-                if tests.iter().all(passes) {
-                    next.push((
-                        *at,
-                        tests.iter().copied().filter(|&test| asks(*at, test).is_none()).collect(),
-                    ));
+        let mut by_answer = BTreeMap::<i32, Remaining>::new();
+        let mut indifferent = Remaining::new();
+        for (at, tests) in &remaining {
+            let test = |&test: &usize| &candidates[*at].tests[test];
+            let asks = |test: &Test| test.path == path && test.query == query;
+            let rest = || (*at, tests.iter().filter(|it| !asks(test(it))).copied().collect());
+            let mut asked = tests.iter().map(test).filter(|test| asks(test));
+            let Some(first) = asked.next() else {
+                indifferent.push(rest());
+                continue;
+            };
+            for answer in &first.answers {
+                if asked.clone().all(|other| other.answers.contains(answer)) {
+                    by_answer.entry(*answer).or_default().push(rest());
                 }
             }
-            self.node(next)
-        };
-        let otherwise = given(None);
-        let cases = answers
-            .into_iter()
-            .map(|answer| Case { answer: answer as u32, next: given(Some(answer)) });
+        }
+        let otherwise = self.node(indifferent.clone());
+        let cases = by_answer.into_iter().map(|(answer, mut next)| {
+            next.extend_from_slice(&indifferent);
+            next.sort_by_key(|(at, _)| *at);
+            next.dedup_by_key(|(at, _)| *at);
+            Case { answer: answer as u32, next: self.node(next) }
+        });
         let cases: Vec<_> = cases.filter(|case| case.next != otherwise).collect();
         let node = if query == Query::Class {
             let mut next = vec![otherwise; Class::ALL.len()];

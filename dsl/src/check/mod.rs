@@ -2,6 +2,7 @@
 
 mod cycles;
 mod overlap;
+mod rivals;
 mod witness;
 
 use std::cmp::Reverse;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::rivals::Rivals;
 use super::witness::{Verdict, search};
 use super::{RankedRules, Variant};
 use crate::diagnostic::Diagnostic;
@@ -19,9 +20,12 @@ pub fn check(model: &Model, ranked: &RankedRules, errors: &mut Vec<Diagnostic>) 
     let mut declarations: BTreeMap<Span, Option<Dead>> =
         model.dead_patterns.iter().map(|&span| (span, Some(Dead::Impossible))).collect();
     for variants in ranked.values() {
+        let mut rivals = Rivals::default();
         for (position, variant) in variants.iter().enumerate() {
             let rule = &model.rules[variant.rule];
-            let earlier = &variants[..position];
+            let earlier: Vec<_> =
+                rivals.of(&variant.tests).iter().map(|&at| &variants[at]).collect();
+            rivals.insert(&variant.tests, position);
             let rank = |rule: &Rule| (rule.priority, rule.pattern.specificity);
             let mut equals = earlier
                 .iter()
@@ -29,7 +33,7 @@ pub fn check(model: &Model, ranked: &RankedRules, errors: &mut Vec<Diagnostic>) 
                 .take_while(|other| rank(&model.rules[other.rule]) == rank(rule));
             let tie = equals.find_map(|other| tie(model, other, variant));
             if !matches!(declarations.get(&rule.span), Some(None)) {
-                let death = if tie.is_some() { None } else { death(model, earlier, variant) };
+                let death = if tie.is_some() { None } else { death(model, &earlier, variant) };
                 declarations.insert(rule.span, death);
             }
             errors.extend(tie);
@@ -94,7 +98,7 @@ fn tie(model: &Model, a: &Variant, b: &Variant) -> Option<Diagnostic> {
     )
 }
 
-fn death(model: &Model, earlier: &[Variant], variant: &Variant) -> Option<Dead> {
+fn death(model: &Model, earlier: &[&Variant], variant: &Variant) -> Option<Dead> {
     let rule = &model.rules[variant.rule];
     let own = variant.term(&rule.conditions.all());
     if !rule.conditions.checks.is_empty()
@@ -117,5 +121,9 @@ fn death(model: &Model, earlier: &[Variant], variant: &Variant) -> Option<Dead> 
                 || search(&model.targets, &variant.tests, &own.clone().and(theirs().negated()))
                     == Verdict::Impossible)
     };
-    earlier.iter().find(shadows).map(|other| Dead::ShadowedBy(model.rules[other.rule].span))
+    earlier
+        .iter()
+        .copied()
+        .find(shadows)
+        .map(|other| Dead::ShadowedBy(model.rules[other.rule].span))
 }

@@ -67,3 +67,10 @@ fn definitions_in_terms_of_themselves() {
         "in terms of itself",
     );
 }
+
+#[test]
+fn a_tie_is_found_among_thousands_of_rules_on_one_operation() {
+    let rule = |n: usize| format!("combine udiv(a: i32, {}) => udiv(lshr(a, 1), {n});\n", 2 * n);
+    let rules: String = (1..3000).chain([1]).map(rule).collect();
+    assert_refused(&rules, "equal rank");
+}
