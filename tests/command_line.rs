@@ -159,3 +159,18 @@ fn the_output_does_not_depend_on_the_number_of_threads() {
     let module: String = (0..4000).map(function).collect();
     assert_eq!(compiled(&module, "-j 4"), compiled(&module, "-j 1"));
 }
+
+#[test]
+fn the_first_mistake_is_reported_although_threads_take_large_functions_first() {
+    let function = |n: usize| {
+        let stores = "  store volatile i32 0, ptr %p\n".repeat(50 * n);
+        let end = if n.is_multiple_of(7) { format!("mistake{n}") } else { "ret void".into() };
+        format!("define void @f{n}(ptr %p) {{\n{stores}  {end}\n}}\n")
+    };
+    let folder = folder_with("in.ll", (1..30).map(function).collect::<String>());
+    for threads in [1, 2, 4] {
+        let errors = run(folder.path(), &format!("in.ll -j {threads}")).stderr;
+        let errors = String::from_utf8_lossy(&errors);
+        assert!(errors.contains("mistake7"), "{errors}");
+    }
+}

@@ -1,7 +1,9 @@
 //! Compiles a module: chooses the PTX version and the texture mode, and shares the functions out
 //! among threads.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use ptx_isel_tables::{Handle, Mode, Sm, Target};
@@ -116,41 +118,40 @@ fn compile_all(
         threads => threads.min(useful),
     };
 
-    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let work = || {
+    let mut queue: Vec<_> = definitions.iter().enumerate().collect();
+    if threads > 1 {
+        // No thread is then left alone with a large function at the end.
+        queue.sort_by_cached_key(|(_, definition)| Reverse(size(definition)));
+    }
+    let (next, first_failure) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let results: Vec<_> = definitions.iter().map(|_| OnceLock::new()).collect();
+    // Says whether the queue is empty. A pass that fails may leave its buffers in any state.
+    let work_until_failure = || {
         let mut bench = workspace.take(unit.target);
         let rules = bench.learnt.take().map(|learnt| Rules::resume(unit.isa, learnt));
         let mut worker = Worker { unit, reader: bodies.reader(), code: &mut bench.code, rules };
-        let mut done = Vec::new();
-        // Functions are claimed in order, so all those before a failure still get compiled.
-        while !failed.load(Ordering::Relaxed) {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(definition) = definitions.get(index) else { break };
-            let result = worker.compile(definition);
-            failed.fetch_or(result.is_err(), Ordering::Relaxed);
-            done.push((index, result));
+        while let Some(&(index, definition)) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {
+            // The functions before a failure are still compiled, as one of them may fail too.
+            if index < first_failure.load(Ordering::Relaxed)
+                && results[index].get_or_init(|| worker.compile(definition)).is_err()
+            {
+                first_failure.fetch_min(index, Ordering::Relaxed);
+                return false;
+            }
         }
-        let learnt = worker.into_learnt();
-        // A pass that fails may leave its buffers in any state.
-        if bytes <= MAX_BYTES_TO_KEEP_BUFFERS && !failed.load(Ordering::Relaxed) {
-            bench.learnt = learnt;
+        bench.learnt = worker.into_learnt();
+        if bytes <= MAX_BYTES_TO_KEEP_BUFFERS {
             workspace.give_back(unit.target, bench);
         }
-        done
+        true
     };
-    let mut done = thread::scope(|scope| {
+    let work = || while !work_until_failure() {};
+    thread::scope(|scope| {
         // If the system has no more threads to give, the others do the work.
-        let helpers: Vec<_> = (1..threads)
-            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
-            .collect();
-        let mut done = work();
-        for helper in helpers {
-            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
+        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+        work();
     });
-    done.sort_unstable_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().map_while(OnceLock::into_inner).collect()
 }
 
 struct Worker<'a> {
