@@ -15,6 +15,11 @@ use crate::ir::{
 /// A slot may hold the address of another, which escapes only until the first is promoted.
 const MAX_ROUNDS: usize = 4;
 
+/// Each field may need an argument on each edge, which is quadratic. A function that needs more
+/// than these allow keeps its slots in memory.
+const FREE_ARGUMENTS: usize = 1 << 18;
+const ARGUMENTS_PER_VALUE: usize = 16;
+
 /// A byte within a slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
@@ -175,47 +180,69 @@ impl Slots {
     }
 }
 
-/// For each block, the fields that it needs a parameter for.
-fn place_params(
-    func: &Function,
-    slots: &Slots,
-    frontiers: &[Vec<Block>],
-) -> FxHashMap<Block, Vec<usize>> {
-    let mut writers = vec![Vec::new(); slots.fields.len()];
-    // A field that each block writes before it reads it never crosses an edge.
-    let mut crosses = vec![false; slots.fields.len()];
+/// Where a field is written, and how far its values travel.
+#[derive(Clone, Default)]
+struct Flow {
+    writers: Vec<Block>,
+    /// Whether some block reads it before writing it.
+    crosses_edges: bool,
+    /// Whether such a block can be reached without passing the first writer.
+    outlives_first_writer: bool,
+}
+
+fn find_flows(func: &Function, slots: &Slots, dominators: &Dominators) -> Vec<Flow> {
+    let mut flows = vec![Flow::default(); slots.fields.len()];
     for &block in &func.order {
         for &value in func.code(block) {
-            for field in slots.accessed(func, value).unwrap_or_default() {
+            for flow in &mut flows[slots.accessed(func, value).unwrap_or_default()] {
                 match func[value].op {
-                    _ if writers[field].last() == Some(&block) => {}
-                    Op::Load => crosses[field] = true,
-                    _ => writers[field].push(block),
+                    _ if flow.writers.last() == Some(&block) => {}
+                    Op::Load => {
+                        flow.crosses_edges = true;
+                        flow.outlives_first_writer |=
+                            flow.writers.first().is_none_or(|&it| !dominators.dominates(it, block));
+                    }
+                    _ => flow.writers.push(block),
                 }
             }
         }
     }
+    flows
+}
+
+/// For each block, the fields that it needs a parameter for, unless there are too many.
+fn place_params(
+    func: &Function,
+    slots: &Slots,
+    predecessors: &Predecessors,
+    dominators: &Dominators,
+) -> Option<FxHashMap<Block, Vec<usize>>> {
+    let frontiers = dominators.frontiers(func, predecessors)?;
+    let mut room = FREE_ARGUMENTS + ARGUMENTS_PER_VALUE * func.value_count();
     let mut params = FxHashMap::<Block, Vec<usize>>::default();
-    for (field, mut pending) in writers.into_iter().enumerate().filter(|(field, _)| crosses[*field])
-    {
+    let flows = find_flows(func, slots, dominators).into_iter().enumerate();
+    for (field, flow) in flows.filter(|(_, flow)| flow.crosses_edges) {
+        let scope = flow.writers.first().copied().filter(|_| !flow.outlives_first_writer);
+        let is_needed = |join| scope.is_none_or(|it| it != join && dominators.dominates(it, join));
+        let mut pending = flow.writers;
         while let Some(block) = pending.pop() {
-            for &join in &frontiers[block.index()] {
+            for &join in frontiers[block.index()].iter().filter(|&&join| is_needed(join)) {
                 let fields = params.entry(join).or_default();
                 if fields.last() != Some(&field) {
+                    room = room.checked_sub(predecessors.of(join).len())?;
                     fields.push(field);
                     pending.push(join);
                 }
             }
         }
     }
-    params
+    Some(params)
 }
 
 fn rename(func: &mut Function, slots: Slots) {
     let predecessors = Predecessors::new(func);
     let dominators = Dominators::new(func, &predecessors);
-    let Some(frontiers) = dominators.frontiers(func, &predecessors) else { return };
-    let params = place_params(func, &slots, &frontiers);
+    let Some(params) = place_params(func, &slots, &predecessors, &dominators) else { return };
     let (layout, entry) = (func.order.clone(), func.order[0]);
     func.order.sort_by_key(|&block| dominators.preorder(block));
     let versions = vec![Vec::new(); slots.fields.len()];
