@@ -9,13 +9,15 @@ pub const AXES: &[Axis] = &[
     ("blocks in a chain", 12_000, chain),
     ("branches to one exit", 5_000, early_exits),
     ("branches to one header", 5_000, back_edges),
+    ("constant branches", 5_000, constant_branches),
     ("long-lived values", 3_000, long_lived),
     ("loops in a row", 3_000, loops_in_a_row),
-    ("nested loops", 3_000, nested_loops),
+    ("nested loops", 2_000, nested_loops),
     ("nested branches", 4_000, nested_branches),
     ("phis in a block", 6_000, phis),
     ("rotating phis", 8_000, rotating_phis),
     ("dense switch cases", 6_000, |out, n| switch(out, n, 1)),
+    ("switch cases that share", 20_000, shared_cases),
     ("sparse switch cases", 4_000, |out, n| switch(out, n, 1009)),
 ];
 
@@ -47,6 +49,23 @@ fn chain(out: &mut Text, n: usize) {
         writeln!(out, "  br label %b{next}\nb{next}:\n  %v{next} = phi i32 [%v{i}, %b{i}]");
     }
     writeln!(out, "  ret i32 %v{n}\n}}");
+}
+
+/// Each branch is decided only once the one before it is.
+fn constant_branches(out: &mut Text, n: usize) {
+    writeln!(out, "{HEAD}\n  %c0 = icmp eq i32 1, 1");
+    for (i, next) in (0..n).zip(1..) {
+        writeln!(
+            out,
+            "  br i1 %c{i}, label %b{next}, label %else{i}
+else{i}:
+  %d{i} = load volatile i1, ptr %p
+  br label %b{next}
+b{next}:
+  %c{next} = phi i1 [true, %b{i}], [%d{i}, %else{i}]"
+        );
+    }
+    writeln!(out, "  ret i32 0\n}}");
 }
 
 /// Blocks `b1` to `bn`, each of which may leave for `target` with a value of its own.
@@ -194,5 +213,14 @@ fn switch(out: &mut Text, n: usize, stride: usize) {
     (0..n).for_each(|i| writeln!(out, "case{i}:\n  %a{i} = xor i32 %v0, {i}\n  br label %exit"));
     write!(out, "exit:\n  %r = phi i32 [0, %b0]");
     (0..n).for_each(|i| write!(out, ", [%a{i}, %case{i}]"));
+    writeln!(out, "\n  ret i32 %r\n}}");
+}
+
+/// Every case leads straight to one block, whose phi has an entry for each.
+fn shared_cases(out: &mut Text, n: usize) {
+    writeln!(out, "{HEAD}\n  switch i32 %x, label %other [");
+    (0..n).for_each(|i| writeln!(out, "    i32 {}, label %exit", 2 * i));
+    write!(out, "  ]\nother:\n  br label %exit\nexit:\n  %r = phi i32 [0, %other]");
+    (0..n).for_each(|_| write!(out, ", [%v0, %b0]"));
     writeln!(out, "\n  ret i32 %r\n}}");
 }

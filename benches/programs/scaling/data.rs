@@ -7,13 +7,16 @@ use crate::Axis;
 pub const AXES: &[Axis] = &[
     ("instructions in a block", 20_000, instructions),
     ("chained addresses", 8_000, chained_addresses),
-    ("vector instructions", 3_000, vectors),
-    ("calls", 6_000, calls),
+    ("vector instructions", 1_500, vectors),
+    ("expansions into loops", 2_000, expansions),
+    ("calls", 4_000, calls),
     ("stack slots in memory", 4_000, |out, n| escaping_slots(out, n, false)),
     ("stack slots with lifetimes", 4_000, |out, n| escaping_slots(out, n, true)),
     ("stack slots in a block", 8_000, slots_in_a_block),
     ("stack slots across blocks", 3_000, slots_across_blocks),
     ("stack slots in nested loops", 3_000, slots_in_nested_loops),
+    ("stack slots and exits", 3_000, |out, n| slots_and_exits(out, n, false)),
+    ("stack slots live at exits", 3_000, |out, n| slots_and_exits(out, n, true)),
     ("fields of a stack slot", 6_000, fields),
     ("adjacent loads and stores", 6_000, |out, n| adjacent(out, n, "noalias")),
     ("adjacent and aliasing", 6_000, |out, n| adjacent(out, n, "")),
@@ -52,6 +55,15 @@ fn vectors(out: &mut Text, n: usize) {
         );
     }
     writeln!(out, "  ret <8 x i16> %v{n}\n}}");
+}
+
+/// PTX has no `nand` atomic, so each splits the block.
+fn expansions(out: &mut Text, n: usize) {
+    writeln!(out, "define i32 @f(ptr addrspace(1) %p, i32 %v0) {{");
+    for (i, next) in (0..n).zip(1..) {
+        writeln!(out, "  %v{next} = atomicrmw nand ptr addrspace(1) %p, i32 %v{i} monotonic");
+    }
+    writeln!(out, "  ret i32 %v{n}\n}}");
 }
 
 fn calls(out: &mut Text, n: usize) {
@@ -113,6 +125,25 @@ b{next}:"
         );
     }
     return_sum_of_slots(out, n);
+}
+
+/// Each slot is written in one block and read in the next, and every block may leave. If the exit
+/// reads the slots too, they would need a phi each, with an entry for every block.
+fn slots_and_exits(out: &mut Text, n: usize, exit_reads: bool) {
+    begin_with_slots(out, n + 1);
+    for (i, next) in (0..n).zip(1..) {
+        writeln!(
+            out,
+            "  %x{i} = load i32, ptr %slot{i}
+  %y{i} = xor i32 %x{i}, %v0
+  store i32 %y{i}, ptr %slot{next}
+  %c{i} = load volatile i1, ptr %p
+  br i1 %c{i}, label %exit, label %b{next}
+b{next}:"
+        );
+    }
+    writeln!(out, "  ret i32 %y{}\nexit:", n - 1);
+    return_sum_of_slots(out, if exit_reads { n } else { 0 });
 }
 
 /// Counters in memory, as a front end leaves them.

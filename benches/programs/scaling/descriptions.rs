@@ -5,9 +5,9 @@ use ptx_benchmarks::Text;
 use crate::Axis;
 
 pub const AXES: &[Axis] = &[
-    ("rules for intrinsics", 2_000, intrinsics),
+    ("rules for intrinsics", 1_000, intrinsics),
     ("rules on one operation", 2_000, one_operation),
-    ("rules with conditions", 300, conditions),
+    ("rules with conditions", 250, conditions),
     ("rules of many shapes", 1_000, shapes),
     ("rules in one family", 4_000, family),
 ];

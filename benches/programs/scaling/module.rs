@@ -9,7 +9,7 @@ pub const AXES: &[Axis] = &[
     ("annotated kernels", 2_500, annotated_kernels),
     ("globals", 8_000, globals),
     ("unnamed globals", 8_000, unnamed_globals),
-    ("named types", 10_000, named_types),
+    ("named types", 3_000, named_types),
     ("initialiser bytes", 1_000_000, bytes),
     ("initialiser elements", 100_000, elements),
     ("initialiser addresses", 40_000, addresses),
