@@ -20,6 +20,8 @@ use crate::{Error, ErrorKind, InstructionSet, Options, Result, Trace, Workspace}
 
 /// Starting a thread costs about as much as compiling this much text.
 const BYTES_PER_THREAD: usize = 64 << 10;
+/// A function with less text than this keeps no other thread waiting for long.
+const SMALL_FUNCTION: usize = 16 << 10;
 /// The buffers for more text than this are too large to leave idle.
 const MAX_BYTES_TO_KEEP_BUFFERS: usize = 1 << 20;
 
@@ -120,8 +122,9 @@ fn compile_all(
 
     let mut queue: Vec<_> = definitions.iter().enumerate().collect();
     if threads > 1 {
-        // No thread is then left alone with a large function at the end.
-        queue.sort_by_cached_key(|(_, definition)| Reverse(size(definition)));
+        // Large functions go first, so that no thread is left alone with one at the end. Small
+        // ones keep their order, since neighbours are alike.
+        queue.sort_by_cached_key(|(_, definition)| Reverse(size(definition) / SMALL_FUNCTION));
     }
     let (next, first_failure) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
     let results: Vec<_> = definitions.iter().map(|_| OnceLock::new()).collect();
