@@ -134,7 +134,7 @@ impl Code {
             Pass::Promote => optimize::promote_stack_slots(func),
             Pass::ShareSlots => optimize::share_stack_slots(func),
             Pass::Spaces => lower::infer_spaces(cx, func),
-            Pass::Shorten => lower::shorten_shared_addresses(func),
+            Pass::Shorten => lower::shorten_shared_addresses(cx.unit.module, func),
             Pass::Legalize => lower::legalize(cx, func, recent)?,
             Pass::DeadCode => optimize::remove_dead_code(cx, func),
             Pass::Vectorize => optimize::vectorize(cx, func),

@@ -6,12 +6,12 @@
 use ptx_isel_tables::{Op, Space, Type};
 
 use crate::Result;
-use crate::ir::{Build, Function, Inst, Rewrite, Value, rewrite};
+use crate::ir::{Build, Function, Inst, Module, Rewrite, Symbol, Value, rewrite};
 
 /// How many operations of an index are redone in 32 bits.
 const MAX_DEPTH: u32 = 4;
 
-pub fn shorten_shared_addresses(func: &mut Function) {
+pub fn shorten_shared_addresses(module: &Module<'_>, func: &mut Function) {
     let mut is_wanted = Vec::new();
     for &access in func.code.iter().filter(|&&value| has_long_address(func, value)) {
         is_wanted.resize(func.value_count(), false);
@@ -23,7 +23,8 @@ pub fn shorten_shared_addresses(func: &mut Function) {
         }
     }
     if !is_wanted.is_empty() {
-        let _ = rewrite(&mut Shortener { short: vec![None; is_wanted.len()], func, is_wanted });
+        let short = vec![None; is_wanted.len()];
+        let _ = rewrite(&mut Shortener { module, func, is_wanted, short });
     }
 }
 
@@ -35,6 +36,7 @@ fn has_long_address(func: &Function, value: Value) -> bool {
 }
 
 struct Shortener<'a> {
+    module: &'a Module<'a>,
     func: &'a mut Function,
     is_wanted: Vec<bool>,
     /// The low half of each wanted address, computed beside it.
@@ -47,7 +49,11 @@ impl Shortener<'_> {
         let is_small = |&operand: &Value| self.func[operand].bits().is_some_and(|bits| bits < 32);
         match (inst.op, self.func.args(value)) {
             _ if let Some(short) = self.short[value.index()] => short,
-            _ if let Some(symbol) = inst.symbol() => self.func.symbol(symbol, Type::I32),
+            _ if let Some(symbol @ Symbol::Global(id)) = inst.symbol()
+                && self.module.variable(id).is_some_and(|it| it.space == Space::Shared) =>
+            {
+                self.func.symbol(symbol, Type::I32)
+            }
             (Op::Sext | Op::Zext, &[narrow]) => self.func.resize(narrow, Type::I32, inst.op),
             (Op::Add | Op::Or | Op::Shl | Op::Mul, &[a, b])
                 if depth > 0

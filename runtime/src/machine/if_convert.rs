@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use ptx_isel_tables::Effects;
 
-use super::{Guard, Machine, MachineInst, Opcode};
+use super::{Guard, Machine, MachineInst, Opcode, Operand};
 use crate::ir::Block;
 use crate::isa::Rules;
 
@@ -117,7 +117,8 @@ fn find_extents(machine: &Machine) -> Vec<Range<usize>> {
 fn guard(machine: &mut Machine, body: Range<usize>, guard: Guard, extents: &[Range<usize>]) {
     for at in body.clone() {
         let inst = &machine.insts[at];
-        let mut is_harmless = matches!(inst.opcode, Opcode::Form(_, Effects::NONE));
+        let has_carry = machine.operands(inst).contains(&Operand::Implicit);
+        let mut is_harmless = matches!(inst.opcode, Opcode::Form(_, Effects::NONE)) && !has_carry;
         machine.visit_registers(inst, |reg, is_written| {
             let extent = &extents[reg.number as usize];
             is_harmless &= !is_written || body.start <= extent.start && extent.end <= body.end;

@@ -135,7 +135,10 @@ impl Builder<'_, '_> {
         has_side_effects: bool,
         call: &Call<'_>,
     ) -> Result<Operand> {
+        // PTX reaches memory only through an operand in brackets, or a call.
         let touches_memory = has_side_effects
+            || template.contains(&b'[')
+            || memmem::find(&template, b"call").is_some()
             || call.result.ty == Ty::Void
             || constraints.contains(&b'*')
             || memmem::find(&constraints, b"~{memory}").is_some();
