@@ -42,6 +42,12 @@ impl<'a> Metadata<'a> for Index<'a> {
         self.usual_position(id).map_or_else(|| Position::of(&self.node(id)?), Ok)
     }
 
+    fn declares_function(&self, id: NodeId) -> Result<bool> {
+        // A definition is always `distinct`.
+        let is_plain = self.text.at(id.0.saturating_sub(2)).rest().starts_with(b"= !DISubprogram(");
+        Ok(is_plain || self.node(id)?.declares_function())
+    }
+
     fn named(&self, name: &[u8]) -> Result<Vec<NodeId>> {
         let mut nodes = Vec::new();
         for (_, list) in self.named_nodes.iter().filter(|named| *named.0 == *name) {

@@ -61,6 +61,11 @@ pub trait Metadata<'a> {
         Position::of(&self.node(id)?)
     }
 
+    /// Whether a node is a `DISubprogram` without a body. A reader may have a quicker way.
+    fn declares_function(&self, id: NodeId) -> Result<bool> {
+        self.node(id).map(|node| node.declares_function())
+    }
+
     /// The nodes that a name such as `nvvm.annotations` lists.
     fn named(&self, name: &[u8]) -> Result<Vec<NodeId>>;
 
@@ -101,6 +106,10 @@ impl Item<'_> {
 impl<'a> Node<'a> {
     pub fn items(&self) -> impl Iterator<Item = &Item<'a>> {
         self.fields.iter().map(|field| &field.1)
+    }
+
+    pub fn declares_function(&self) -> bool {
+        self.kind == b"DISubprogram" && self.field("unit").node().is_none()
     }
 
     pub fn item(&self, index: usize) -> &Item<'a> {

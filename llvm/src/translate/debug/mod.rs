@@ -120,8 +120,7 @@ fn list_roots(unit: &Node<'_>, metadata: &dyn Metadata<'_>, info: &mut ModuleInf
 /// C++ headers import hundreds of the host's functions. They have no code here to stop in or call.
 fn imports_declaration(import: NodeId, metadata: &dyn Metadata<'_>) -> Result<bool> {
     let Some(entity) = metadata.node(import)?.field("entity").node() else { return Ok(false) };
-    let entity = metadata.node(entity)?;
-    Ok(entity.kind == b"DISubprogram" && entity.field("unit").node().is_none())
+    metadata.declares_function(entity)
 }
 
 fn list_variables(
