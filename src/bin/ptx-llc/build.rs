@@ -1,6 +1,6 @@
 //! Links a release build of `ptx-llc` statically on Linux, where the C library allows it.
 //!
-//! Loading shared libraries takes a fifth of the time for a typical kernel; docs/performance.md has
+//! Loading shared libraries takes an eighth of the time for a typical kernel; docs/performance.md has
 //! the measurement. `-C target-feature=+crt-static` would do this, but Cargo cannot give a flag to
 //! one binary, and procedural macros do not build with it.
 

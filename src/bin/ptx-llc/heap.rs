@@ -1,7 +1,7 @@
 //! Asks Linux to back the heap with huge pages.
 //!
-//! A compile touches its memory once, so the faults for small pages are a tenth to a quarter of
-//! its time. docs/performance.md has the measurement.
+//! A compile touches its memory once, so the faults for small pages are up to a sixth of its
+//! time. docs/performance.md has the measurement.
 
 /// Clearing a huge page costs as much as the faults that this much input causes.
 const LEAST_INPUT: u64 = 32 << 10;
